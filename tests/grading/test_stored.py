@@ -1,0 +1,64 @@
+"""What earlier releases stored opens whole.
+
+tests/stored/version1.zip was written by commit 16c1eea, and must never be made again. Its students and
+their answers are model-written. term/ is a graded and marked clone without its masters: lesson 1 from
+Blackboard with deadlines, lesson 2 from Canvas and lesson 3 from Moodle. work/ is a student's folder
+with every lesson solved, run and saved; all but lesson 1 have had their pictures removed.
+"""
+
+import csv
+import shutil
+from zipfile import ZipFile
+
+import pytest
+
+from tests.course import LESSONS, ROOT
+from tests.grading.term import WRITTEN, new_course, query
+
+COMMENTS = {
+    ("ann", "01-least-squares"): ["Clear, and right."],
+    ("bo", "01-least-squares"): ["Does it? Try", "Only the n is missing."],
+    ("cy", "01-least-squares"): ["Go on."],
+    ("101", "02-feature-maps"): ["Say where."],
+    ("31", "03-representer-theorem"): ["Yes."],
+}
+BY_HAND = """SELECT id, manual_score, extra_credit FROM grade WHERE manual_score NOT NULL
+UNION SELECT id, manual_comment, NULL FROM comment WHERE manual_comment NOT NULL"""
+
+
+@pytest.fixture
+def course(tmp_path):
+    with ZipFile(ROOT / "tests/stored/version1.zip") as archive:
+        archive.extractall(tmp_path)
+    return new_course(tmp_path / "term", LESSONS[:3])
+
+
+def table(course):
+    """grades.csv, apart from its notes."""
+    with (course / "grades/grades.csv").open(encoding="utf-8", newline="") as file:
+        return [row | {"note": ""} for row in csv.DictReader(file)]
+
+
+def test_term_of_version_1_has_every_mark_and_comment(course, grade):
+    grades, by_hand = table(course), query(course, BY_HAND)
+    seed = (course / ".grading/seed").read_text()
+    assert (len(grades), len(by_hand)) == (12, 14)
+    shutil.rmtree(course / "grades")
+    grade()
+    assert table(course) == grades
+    assert set(by_hand) <= set(query(course, BY_HAND))
+    assert (course / ".grading/seed").read_text() == seed
+    assert f"{WRITTEN} changed after it was marked" in (course / "grades/grades.csv").read_text()
+    for (student, lesson), comments in COMMENTS.items():
+        page = (course / "grades/feedback" / student / f"{lesson}.html").read_text("utf-8")
+        assert all(comment in page for comment in comments)
+
+
+def test_notebooks_of_version_1_get_full_marks(course, grade):
+    new_course(course, LESSONS[3:13])
+    shutil.copytree(course.parent / "work", course / "submitted/zed")
+    grade()
+    saved = [row for row in table(course) if row["student"] == "zed"]
+    assert [row["auto_score"] == row["auto_max"] for row in saved] == [True] * 13
+    for page in course.glob("grades/feedback/zed/*.html"):
+        assert "A model-written answer." in page.read_text("utf-8")
