@@ -18,7 +18,7 @@ class RefuseAnswers(BuildHookInterface):
 
 
 def is_as_released(notebook: dict[str, Any]) -> bool:
-    """The digest is that of kernelcourse.grading.release, whose libraries a build does not have."""
+    """The digest is that of kernelgrade.release, whose libraries a build does not have."""
     sources = [text for cell in notebook["cells"] if (text := "".join(cell["source"])).strip()]
     digest = sha256(json.dumps(sources).encode()).hexdigest()[:16]
     return notebook["metadata"].get("kernelcourse", {}).get("digest") == digest

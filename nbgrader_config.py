@@ -1,19 +1,19 @@
 """nbgrader's settings for this course. docs/grading.md explains them."""
 
-from kernelcourse.grading.release import STEPS
+from kernelgrade.release import STEPS
 
 c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "kernelcourse"
 c.CourseDirectory.source_directory = "solutions"
 
-c.GenerateAssignment.preprocessors = [*STEPS, "kernelcourse.grading.plugins.EnterLesson"]
+c.GenerateAssignment.preprocessors = [*STEPS, "kernelgrade.plugins.EnterLesson"]
 
-c.Autograde.pre_convert_hook = "kernelcourse.grading.plugins.enter_lesson"
-c.Autograde.sanitize_preprocessors = ["kernelcourse.grading.plugins.Grade"]
+c.Autograde.pre_convert_hook = "kernelgrade.plugins.enter_lesson"
+c.Autograde.sanitize_preprocessors = ["kernelgrade.plugins.Grade"]
 c.Autograde.autograde_preprocessors = []
 
 c.GenerateFeedback.preprocessors = []
-c.GenerateFeedback.exporter_class = "kernelcourse.grading.plugins.Feedback"
+c.GenerateFeedback.exporter_class = "kernelgrade.plugins.Feedback"
 
 # Otherwise nbgrader passes over whatever it has begun before, even if it was interrupted or has changed.
 c.Autograde.force = True

@@ -17,14 +17,14 @@ def start(arguments: argparse.Namespace) -> None:
 
 
 def notebooks(arguments: argparse.Namespace) -> None:
-    from kernelcourse.grading.release import write_student_notebooks
+    from kernelgrade.release import write_student_notebooks
 
     for path in write_student_notebooks(Path.cwd(), arguments.lessons):
         print(f"wrote {path}")
 
 
 def handout(arguments: argparse.Namespace) -> None:
-    from kernelcourse.grading.handout import write_handout
+    from kernelgrade.handout import write_handout
 
     lessons = write_handout(Path.cwd(), arguments.lessons, arguments.out)
     print(f"wrote {arguments.out}, with {', '.join(lessons)}")
@@ -35,12 +35,12 @@ def grade(arguments: argparse.Namespace) -> None:
         raise OSError("grading needs Linux. On Windows, use WSL 2 or a virtual machine.")
     if arguments.jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {arguments.jobs}")
-    from kernelcourse.grading.sandbox import Sandbox
+    from kernelgrade.sandbox import Sandbox
 
     with closing(Sandbox()) as sandbox:  # it loads its libraries while this process loads nbgrader
         # An optional part of jsonschema, of no use here, that would take a third of that time.
         sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-        from kernelcourse.grading import command
+        from kernelgrade import command
 
         try:
             command.grade(arguments, sandbox)
@@ -95,5 +95,9 @@ def main(argv: list[str] | None = None) -> None:
     arguments.lab_options = others
     try:
         arguments.run(arguments)
+    except ModuleNotFoundError as error:
+        if error.name != "kernelgrade":
+            raise
+        sys.exit("kernelcourse: this command is for instructors, and a handout lacks it. Install a clone.")
     except (ValueError, OSError) as error:
         sys.exit(f"kernelcourse: {error}")

@@ -18,7 +18,7 @@ kernelcourse/.ipynb_checkpoints/start-checkpoint.py kernelcourse/datasets/Untitl
 
 def clone(folder):
     """The course as it stands, committed or not."""
-    for name in ("kernelcourse", "notebooks", "solutions"):
+    for name in ("kernelcourse", "kernelgrade", "notebooks", "solutions"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     for name in ("LICENSE", "README.md", "pyproject.toml", "hatch_build.py", "nbgrader_config.py"):
         shutil.copy(ROOT / name, folder)

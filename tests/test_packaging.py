@@ -33,7 +33,7 @@ def test_environment_yml_asks_for_what_pyproject_does():
 
 
 def test_each_part_imports_only_from_those_before_it():
-    layers = ["arrays", "kernels", "models", "proofs", "datasets", "exercises", "widgets", "grading"]
+    layers = ["arrays", "kernels", "models", "proofs", "datasets", "exercises", "widgets"]
     for place, layer in enumerate(layers[1:], 1):
         for path in ROOT.glob(f"kernelcourse/{layer}/*.py"):
             parts = {name.split(".")[1] for name in imported(path) if name.startswith("kernelcourse.")}
@@ -41,12 +41,14 @@ def test_each_part_imports_only_from_those_before_it():
 
 
 def test_students_side_needs_neither_unix_nor_grading():
-    for path in (path for path in SOURCES if path.parent.name != "grading"):
+    for path in SOURCES:
         names = set(imported(path))
         assert not UNIX_ONLY & {name.split(".")[0] for name in names}, path
         assert not UNIX_CALLS.search(path.read_text("utf-8")), path
         if path.name != "cli.py":  # test_start.py shows that `start` loads none of it
-            assert not {"grading", "nbgrader"} & {part for name in names for part in name.split(".")}, path
+            assert not {"kernelgrade", "nbgrader"} & {part for name in names for part in name.split(".")}, (
+                path
+            )
 
 
 def test_handout_holds_the_chosen_lessons_and_nothing_private(tmp_path, monkeypatch):
@@ -58,6 +60,7 @@ def test_handout_holds_the_chosen_lessons_and_nothing_private(tmp_path, monkeypa
     lessons = [f"notebooks/{lesson}/{lesson}.ipynb" for lesson in LESSONS[:2]]
     pages = ["notebooks/reference.ipynb", "notebooks/start-here.ipynb"]
     assert sorted(name for name in files if name.endswith(".ipynb")) == lessons + pages
+    assert not [name for name in files if name.startswith("kernelgrade")]
     assert not [name for name, content in files.items() if PRIVATE.search(content)]
 
 

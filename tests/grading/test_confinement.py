@@ -16,9 +16,9 @@ import pytest
 
 from kernelcourse.exercises.calling import Outcome
 from kernelcourse.exercises.comparison import agree
-from kernelcourse.grading import sandbox as sandboxes
-from kernelcourse.grading import wire
-from kernelcourse.grading.sandbox import Job, Sandbox, Stopped
+from kernelgrade import sandbox as sandboxes
+from kernelgrade import wire
+from kernelgrade.sandbox import Job, Sandbox, Stopped
 from tests.course import ROOT
 from tests.grading import term
 

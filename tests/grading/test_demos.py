@@ -2,9 +2,9 @@
 
 import itertools
 
-from kernelcourse.grading.demos import idle_demos
-from kernelcourse.grading.lesson import Cell, Part
-from kernelcourse.grading.rebuild import Slot
+from kernelgrade.demos import idle_demos
+from kernelgrade.lesson import Cell, Part
+from kernelgrade.rebuild import Slot
 
 DEMOS = [
     "import math\ndef double(x): return 2 * x",

@@ -6,10 +6,10 @@ import zipfile
 
 import pytest
 
-from kernelcourse.grading import downloads
-from kernelcourse.grading.course import Course
-from kernelcourse.grading.intake import Intake, origin
-from kernelcourse.grading.sheets import Sheet
+from kernelgrade import downloads
+from kernelgrade.course import Course
+from kernelgrade.intake import Intake, origin
+from kernelgrade.sheets import Sheet
 from tests.course import LESSONS
 from tests.grading.term import LESSON, as_bytes, cell, new_course, rows, save, solved, zipped
 

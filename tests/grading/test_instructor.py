@@ -8,8 +8,8 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
-from kernelcourse.grading import lesson as lessons
-from kernelcourse.grading.release import write_student_notebooks
+from kernelgrade import lesson as lessons
+from kernelgrade.release import write_student_notebooks
 from tests.grading.term import (
     FORGETS_N,
     LESSON,

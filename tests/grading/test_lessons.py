@@ -9,9 +9,9 @@ import re
 import pytest
 
 from kernelcourse.exercises import find
-from kernelcourse.grading.lesson import Lesson
-from kernelcourse.grading.markup import MATHEMATICS, formula
-from kernelcourse.grading.pages import Tally
+from kernelgrade.lesson import Lesson
+from kernelgrade.markup import MATHEMATICS, formula
+from kernelgrade.pages import Tally
 from tests.course import LESSONS, ROOT, answer_cells, read
 from tests.grading.term import NBGRADER, auto_scores, new_course, run, run_stock, solved, submit
 

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from kernelcourse.grading.lesson import Lesson
-from kernelcourse.grading.running import Session
-from kernelcourse.grading.sandbox import Sandbox
+from kernelgrade.lesson import Lesson
+from kernelgrade.running import Session
+from kernelgrade.sandbox import Sandbox
 from tests.answers import load
 from tests.course import LESSONS, ROOT
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from kernelcourse.grading.release import student_version
+from kernelgrade.release import student_version
 from tests.course import LESSONS, ROOT, answer_cells, read
 
 EACH_LESSON = pytest.mark.parametrize("lesson", LESSONS)

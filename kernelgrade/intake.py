@@ -12,9 +12,9 @@ from typing import Any
 
 from nbgrader.utils import parse_utc
 
-from kernelcourse.grading.course import Course, write
-from kernelcourse.grading.downloads import File, list_files, name_students
-from kernelcourse.grading.lesson import Unreadable, read_cells
+from kernelgrade.course import Course, write
+from kernelgrade.downloads import File, list_files, name_students
+from kernelgrade.lesson import Unreadable, read_cells
 
 
 @dataclass

@@ -11,8 +11,8 @@ from nbgrader import api
 from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import JSON, Column, String, create_engine, inspect, text
 
-from kernelcourse.grading.deadlines import Deadlines
-from kernelcourse.grading.lesson import Json, Lesson, Part
+from kernelgrade.deadlines import Deadlines
+from kernelgrade.lesson import Json, Lesson, Part
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 

@@ -6,7 +6,7 @@ import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kernelcourse.grading.rebuild import Slot
+from kernelgrade.rebuild import Slot
 
 MAX_PARSED = 20_000
 BACK_DOORS = {"eval", "exec", "globals", "locals", "vars", "dir", "get_ipython", "__main__", "inspect", "sys"}

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from textwrap import indent
 
-from kernelcourse.grading.lesson import Cell, Lesson, Part
+from kernelgrade.lesson import Cell, Lesson, Part
 
 
 @dataclass(eq=False)

@@ -19,13 +19,13 @@ from nbgrader.utils import parse_utc
 from traitlets import Bool, Float
 from traitlets.config import Config, Configurable, PyFileConfigLoader
 
-from kernelcourse.grading.deadlines import Deadlines
-from kernelcourse.grading.gradebook import KERNEL, Book, Marks
-from kernelcourse.grading.lesson import MAX_BYTES, Json, Lesson, Unreadable, read_cells
-from kernelcourse.grading.masters import masters
-from kernelcourse.grading.rebuild import rebuild
-from kernelcourse.grading.running import Session, run_all
-from kernelcourse.grading.sandbox import Sandbox
+from kernelgrade.deadlines import Deadlines
+from kernelgrade.gradebook import KERNEL, Book, Marks
+from kernelgrade.lesson import MAX_BYTES, Json, Lesson, Unreadable, read_cells
+from kernelgrade.masters import masters
+from kernelgrade.rebuild import rebuild
+from kernelgrade.running import Session, run_all
+from kernelgrade.sandbox import Sandbox
 
 
 class Grading(Configurable):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from kernelcourse.grading.masters import masters
-from kernelcourse.grading.release import student_version
+from kernelgrade.masters import masters
+from kernelgrade.release import student_version
 
 # Only what is named here goes in, so nothing else that lies in the clone can leak.
 FILES = (
@@ -19,7 +19,6 @@ FILES = (
     "kernelcourse/datasets/*.csv",
     "kernelcourse/datasets/SOURCES.md",
     "kernelcourse/datasets/words.LICENSE",
-    "kernelcourse/grading/templates/*.*",
     "kernelcourse/lab/[a-z]*/*.json",
 )
 README = """# Kernel methods

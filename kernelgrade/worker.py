@@ -26,8 +26,8 @@ from traitlets.config import Config
 from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import Outcome, Printed, call, explain
 from kernelcourse.exercises.declaration import Arguments
-from kernelcourse.grading.confinement import call_filter, confine, open_paths
-from kernelcourse.grading.wire import encode
+from kernelgrade.confinement import call_filter, confine, open_paths
+from kernelgrade.wire import encode
 
 MAX_PRINTED = 4_000
 IDLE_MAGICS = ("matplotlib", "pip", "conda", "timeit")

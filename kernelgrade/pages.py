@@ -8,13 +8,13 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from kernelcourse.grading.course import Submission
-from kernelcourse.grading.gradebook import graded_cells
-from kernelcourse.grading.lesson import Lesson, Part
-from kernelcourse.grading.markup import to_html
+from kernelgrade.course import Submission
+from kernelgrade.gradebook import graded_cells
+from kernelgrade.lesson import Lesson, Part
+from kernelgrade.markup import to_html
 
 _pages = jinja2.Environment(
-    loader=jinja2.PackageLoader("kernelcourse.grading"), autoescape=True, trim_blocks=True, auto_reload=False
+    loader=jinja2.PackageLoader("kernelgrade"), autoescape=True, trim_blocks=True, auto_reload=False
 )
 _pages.filters |= {"markdown": to_html, "points": lambda x: "–" if x is None else f"{round(x, 2):g}"}
 

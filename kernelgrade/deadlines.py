@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from nbgrader.api import SubmittedAssignment
 
-from kernelcourse.grading.masters import masters
+from kernelgrade.masters import masters
 
 
 class Deadlines:

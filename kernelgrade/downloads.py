@@ -15,7 +15,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
-from kernelcourse.grading.lesson import MAX_BYTES, Unreadable
+from kernelgrade.lesson import MAX_BYTES, Unreadable
 
 MAX_ENTRIES, MAX_UNZIPPED = 50_000, 8 << 30
 CLUTTER = re.compile(

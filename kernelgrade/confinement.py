@@ -13,6 +13,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from kernelcourse.start import PACKAGE
+
 MEMORY = 2 << 30
 FILE_SIZE = 64 << 20
 
@@ -70,7 +72,7 @@ def open_paths() -> list[tuple[str, int]]:
     libraries = [
         f"{top}/{lib}" for top in ("", "/usr", sys.prefix, sys.base_prefix) for lib in ("lib", "lib64")
     ]
-    packages = [*(path for path in sys.path if path.endswith("-packages")), str(Path(__file__).parents[1])]
+    packages = [*(path for path in sys.path if path.endswith("-packages")), str(PACKAGE)]
     paths = dict.fromkeys([*libraries, *packages, "/usr/share/fonts", "/usr/share/zoneinfo"], READ | LIST)
     paths |= {"/etc/ld.so.cache": READ, "/dev/urandom": READ, "/dev/null": READ | WRITE}
     return [(path, rights) for path, rights in paths.items() if os.path.exists(path)]

@@ -13,9 +13,9 @@ from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from kernelcourse.grading.course import Course, Submission
-from kernelcourse.grading.pages import feedback_page
-from kernelcourse.grading.sandbox import Sandbox
+from kernelgrade.course import Course, Submission
+from kernelgrade.pages import feedback_page
+from kernelgrade.sandbox import Sandbox
 
 _sandbox = cache(Sandbox)
 """One for as long as nbgrader, or Formgrader's server, runs."""

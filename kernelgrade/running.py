@@ -8,10 +8,10 @@ from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import Outcome
 from kernelcourse.exercises.declaration import Arguments
 from kernelcourse.exercises.marking import mark
-from kernelcourse.grading.demos import idle_demos
-from kernelcourse.grading.lesson import Json, Lesson, Part
-from kernelcourse.grading.rebuild import Slot
-from kernelcourse.grading.sandbox import Job, Sandbox, Stopped
+from kernelgrade.demos import idle_demos
+from kernelgrade.lesson import Json, Lesson, Part
+from kernelgrade.rebuild import Slot
+from kernelgrade.sandbox import Job, Sandbox, Stopped
 
 SLACK = 1.5
 """An exercise gets this many times its time in the notebook, so that a pass there is a pass here."""

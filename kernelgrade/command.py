@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from kernelcourse.grading.course import Course, Submission, write
-from kernelcourse.grading.gradebook import Marks
-from kernelcourse.grading.intake import Intake, origin
-from kernelcourse.grading.lesson import Lesson
-from kernelcourse.grading.masters import masters
-from kernelcourse.grading.pages import Tally, feedback_page, report_page
-from kernelcourse.grading.sandbox import Sandbox
-from kernelcourse.grading.sheets import Sheet, possible_ids
+from kernelgrade.course import Course, Submission, write
+from kernelgrade.gradebook import Marks
+from kernelgrade.intake import Intake, origin
+from kernelgrade.lesson import Lesson
+from kernelgrade.masters import masters
+from kernelgrade.pages import Tally, feedback_page, report_page
+from kernelgrade.sandbox import Sandbox
+from kernelgrade.sheets import Sheet, possible_ids
 
 FIELDS = "student lesson auto_score auto_max manual_score manual_max late_penalty status note".split()  # noqa: SIM905
 UNMARKED = "not yet marked"

@@ -12,14 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from kernelcourse.exercises import find
-from kernelcourse.grading.masters import CHECK
-from kernelcourse.grading.release import student_version
-from kernelcourse.grading.wire import writable
+from kernelcourse.start import PACKAGE
+from kernelgrade.masters import CHECK
+from kernelgrade.release import student_version
+from kernelgrade.wire import writable
 
 MAX_BYTES = 64 << 20
 MAX_CELLS = 1_000
 MAX_SOURCE = 2 << 20
-PACKAGE, LOADED = Path(__file__).parents[1], time.time()
+LOADED = time.time()
 Json = dict[str, Any]
 
 

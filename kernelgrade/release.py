@@ -9,7 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 
-from kernelcourse.grading.masters import CheckMaster, masters
+from kernelgrade.masters import CheckMaster, masters
 
 STEPS = (
     CheckMaster,

@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 
 from kernelcourse.exercises.calling import Outcome
-from kernelcourse.grading import wire
+from kernelgrade import wire
 
 GLANCE = 0.05
 """Seconds between looks at a job that has not replied."""
@@ -26,7 +26,7 @@ MAX_REPLIES = 320 << 20
 MAX_SCRATCH = 128 << 20
 MAX_THREADS = 64
 
-SERVE = "from kernelcourse.grading.worker import main; main()"
+SERVE = "from kernelgrade.worker import main; main()"
 ENDED = "the process that runs students' code has ended. Run this again to go on."
 PROOF = """
 import os, socket
@@ -64,7 +64,7 @@ class Sandbox:
         self.control, theirs = socket.socketpair()
         self.lock = threading.Lock()
         threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-        imports_from = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]
+        imports_from = [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-c", SERVE, str(theirs.fileno())],
