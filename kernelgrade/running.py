@@ -7,8 +7,8 @@ from contextlib import closing
 from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import Outcome
 from kernelcourse.exercises.declaration import Arguments
-from kernelcourse.exercises.marking import mark
 from kernelgrade.demos import idle_demos
+from kernelgrade.judging import judge
 from kernelgrade.lesson import Json, Lesson, Part
 from kernelgrade.rebuild import Slot
 from kernelgrade.sandbox import Job, Sandbox, Stopped
@@ -69,7 +69,7 @@ class Session:
             return outcome
 
         try:
-            result = mark(exercise, ask, seed)
+            result = judge(exercise, ask, seed).result
         except OSError:
             raise
         except Exception as error:  # a fault of the exercise must cost neither this student nor the class

@@ -7,7 +7,9 @@ import nbformat
 
 from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import call
+from kernelcourse.exercises.cases import cases_of
 from kernelcourse.exercises.marking import mark
+from kernelgrade.judging import judge
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted(path.name for path in (ROOT / "solutions").glob("[0-9]*"))
@@ -42,4 +44,10 @@ def define(lesson, name, source=None):
 
 def verdict(name, answer, seed=0):
     exercise = find(name)
-    return mark(exercise, partial(call, exercise, answer), seed)
+    return mark(exercise, partial(call, exercise, answer), cases_of(exercise, seed))
+
+
+def for_credit(name, answer, seed):
+    """The verdict in grading, with this private seed."""
+    exercise = find(name)
+    return judge(exercise, partial(call, exercise, answer), seed).result

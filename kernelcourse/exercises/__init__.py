@@ -9,6 +9,7 @@ from functools import cache, partial
 from importlib import import_module
 
 from kernelcourse.exercises.calling import call
+from kernelcourse.exercises.cases import cases_of
 from kernelcourse.exercises.declaration import Exercise, Function
 from kernelcourse.exercises.marking import mark
 from kernelcourse.exercises.messages import Hint, Result
@@ -19,7 +20,7 @@ _hints_given: Counter[str] = Counter()
 def check(name: str, answer: Function) -> Result:
     """Try `answer` on the exercise's inputs, and say how it did."""
     exercise = find(name)
-    result = mark(exercise, partial(call, exercise, answer))
+    result = mark(exercise, partial(call, exercise, answer), cases_of(exercise))
     # nbgrader gives full marks to a cell that neither raises nor shows a score, and nbval passes it.
     mode = os.environ.get("NBGRADER_EXECUTION")
     if (mode == "autograde" and result.score == 0) or (mode == "validate" and result.score < 1):

@@ -7,7 +7,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from types import ModuleType
 from typing import Any, Literal
 
 import numpy as np
@@ -16,6 +17,8 @@ from kernelcourse.exercises.declaration import Arguments, Exercise, Function
 from kernelcourse.exercises.forbidden import watching
 
 MAX_TEXT = 600
+Failure = Literal["", "name", "syntax", "machine"]
+"""The kinds of error that need not happen on another computer. "machine" is a missing library or file."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Outcome:
     text: str = ""
     printed: str = ""
     seconds: float = 0.0
+    failure: Failure = ""
 
 
 def call(exercise: Exercise, answer: Function, arguments: Arguments) -> Outcome:
@@ -37,7 +41,7 @@ def call(exercise: Exercise, answer: Function, arguments: Arguments) -> Outcome:
         outcome = run(exercise, answer, arguments)
     if forbidden:
         return Outcome("forbidden", text=forbidden[0])
-    return Outcome(outcome.kind, outcome.value, outcome.text, printed.getvalue(), time.thread_time() - start)
+    return replace(outcome, printed=printed.getvalue(), seconds=time.thread_time() - start)
 
 
 def run(exercise: Exercise, answer: Function, arguments: Arguments) -> Outcome:
@@ -49,7 +53,7 @@ def run(exercise: Exercise, answer: Function, arguments: Arguments) -> Outcome:
             return Outcome("returned", plain(value))
     except (Exception, SystemExit) as error:
         kind: Any = "not tried" if isinstance(error, NotImplementedError) else "raised"
-        return Outcome(kind, text=explain(error, answer))
+        return Outcome(kind, text=explain(error, answer), failure=failure_of(error))
 
 
 def plain(value: Any) -> Any:
@@ -82,6 +86,18 @@ def explain(error: BaseException, answer: Function) -> str:
         return text
     (last,) = traceback.StackSummary.extract(iter(own[-1:]))
     return f"{text}\nin {last.name}, line {last.lineno}:  {(last.line or '')[:MAX_TEXT]}"
+
+
+def failure_of(error: BaseException) -> Failure:
+    """Whether another computer, with other libraries, files or cells, might not raise this error."""
+    match error:
+        case NameError():
+            return "name"
+        case SyntaxError():
+            return "syntax"
+        case ImportError() | OSError() | MemoryError() | EOFError() | AttributeError(obj=ModuleType()):
+            return "machine"
+    return ""
 
 
 class Printed(io.StringIO):

@@ -65,8 +65,9 @@ class Case:
         return ", ".join(f"{name} = {show(value)}" for name, value in named)
 
 
-@lru_cache(maxsize=100)
-def cases_of(exercise: Exercise, seed: int) -> list[Case]:
+@lru_cache(maxsize=200)
+def cases_of(exercise: Exercise, seed: int = 0) -> list[Case]:
+    """The exercise's inputs, smallest first. The notebook's check uses seed 0."""
     rng = np.random.default_rng([seed, crc32(exercise.name.encode())])
     cases = [Case(exercise, arguments) for arguments in exercise.inputs(rng)]
     edges = exercise.edges(rng) if exercise.edges else ()

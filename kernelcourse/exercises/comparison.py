@@ -1,5 +1,8 @@
 """Compare two values, and put the difference into words."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -8,6 +11,22 @@ from kernelcourse.arrays import Array
 from kernelcourse.exercises.declaration import Wrong
 
 MAX_SHOWN = 36
+_is_lenient = ContextVar("is_lenient", default=False)
+
+
+@contextmanager
+def lenient() -> Iterator[None]:
+    """Widen every tolerance inside the block. Grading judges the inputs of its private seed in this way."""
+    before = _is_lenient.set(True)
+    try:
+        yield
+    finally:
+        _is_lenient.reset(before)
+
+
+def allowed(tolerance: float) -> float:
+    """The tolerance in force. A lenient one asks for a third as many right digits: 10⁻² in place of 10⁻⁶."""
+    return tolerance ** (1 / 3) if _is_lenient.get() else tolerance
 
 
 def require_close(got: Any, expected: Any, tolerance: float = 1e-6) -> None:
@@ -51,6 +70,7 @@ def agree(a: Any, b: Any, tolerance: float = 1e-6) -> bool:
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         if a.shape != b.shape:
             return False
+        tolerance = allowed(tolerance)
         rounding = tolerance * max(1e-3, 1e-2 * np.abs(b[np.isfinite(b)]).max(initial=0))
         return np.allclose(a, b, rtol=tolerance, atol=rounding, equal_nan=True)
     if isinstance(a, list) and isinstance(b, list):

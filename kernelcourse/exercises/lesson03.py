@@ -9,7 +9,7 @@ from scipy.linalg import lstsq
 
 import kernelcourse as kc
 from kernelcourse.arrays import Array
-from kernelcourse.exercises.comparison import agree, require_array, show
+from kernelcourse.exercises.comparison import agree, allowed, require_array, show
 from kernelcourse.exercises.declaration import Arguments, Wrong, exercise
 from kernelcourse.exercises.inputs import floats, numbers, positive, regressions
 from kernelcourse.models.ridge import ridge_coefficients
@@ -318,7 +318,7 @@ def _ratio_reached(value: object, phi: Array, *_: object) -> float:
 def _overshoots(value: object, phi: Array, ratio: float) -> None:
     w, got = require_array(value, (2,)), _ratio_reached(value, phi)
     along, across = abs(_frame(phi) @ w)
-    if not abs(got - ratio) <= RATIO_TOLERANCE:
+    if not abs(got - ratio) <= allowed(RATIO_TOLERANCE):
         raise Wrong(
             f"the parts of w = {show(w)} have lengths {show(along)} and {show(across)}, "
             f"which add up to {show(got, 5)} times its own",

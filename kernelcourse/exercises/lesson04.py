@@ -10,7 +10,7 @@ from numpy.linalg import solve
 from numpy.random import Generator
 
 from kernelcourse.arrays import Array
-from kernelcourse.exercises.comparison import require_array, show
+from kernelcourse.exercises.comparison import allowed, require_array, show
 from kernelcourse.exercises.declaration import Arguments, Function, Wrong, exercise
 from kernelcourse.exercises.inputs import (
     ROW_PRODUCTS,
@@ -313,7 +313,7 @@ def _has_diagonal_minus_one(value: Any, alpha: float, d: int) -> None:
             f"at x = {show(value)}, 1 − α²xᵀx = 0",
             "For this α your point makes the denominator zero, so k(x, x) is undefined, not negative.",
         )
-    if abs(denominator + 1) > 1e-6:
+    if abs(denominator + 1) > allowed(1e-6):
         inside = "For this α your point has ‖x‖ < 1/α, where the series converges and k(x, x) is positive."
         outside = "Here your point makes k(x, x) negative, but not −1. What must the denominator be?"
         detail = f"at x = {show(value)}, k(x, x) = {show(1 / denominator, 7)}, not −1"

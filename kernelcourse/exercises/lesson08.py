@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from kernelcourse import datasets
 from kernelcourse.arrays import Array
-from kernelcourse.exercises.comparison import agree, require_array, require_close, show
+from kernelcourse.exercises.comparison import agree, allowed, require_array, require_close, show
 from kernelcourse.exercises.declaration import Arguments, Function, Wrong, exercise
 from kernelcourse.exercises.inputs import floats, numbers, point_pairs, positive
 from kernelcourse.kernels import RBF, Kernel, Linear, Matern, Periodic, RationalQuadratic
@@ -367,7 +367,7 @@ def _forecasts_well(value: Any, t: Array, y: Array, t_new: Array) -> None:
     times, ppm = _record()
     truth = np.interp(t_new, times, ppm) + y[0] - ppm[0]
     errors = np.clip(require_array(value, t_new.shape) - truth, -1e100, 1e100)
-    if (rms := np.sqrt(np.mean(errors**2))) >= TARGET:
+    if (rms := np.sqrt(np.mean(errors**2))) >= TARGET * (1 + allowed(1e-4)):
         raise Wrong(
             f"fitted before {t_new[0] // 1:.0f}, your forecast has an RMS error of {rms:.3g} ppm, "
             f"and must be under {TARGET}",

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from kernelcourse import models
 from kernelcourse.arrays import Array
-from kernelcourse.exercises.comparison import require_array, require_close, show
+from kernelcourse.exercises.comparison import allowed, require_array, require_close, show
 from kernelcourse.exercises.declaration import Arguments, Wrong, exercise
 from kernelcourse.exercises.inputs import SHAPES, floats, numbers, positive, signs
 from kernelcourse.models.logistic import sigmoid
@@ -72,7 +72,7 @@ def _fools_least_squares(value: object, gap: float) -> None:
         raise Wrong(f"got {len(X):,} points", "Use between 1 and 1,000 points. A handful is enough.")
     if (furthest := np.abs(X).max()) > 1e6:
         raise Wrong(f"one coordinate has the size {show(furthest)}", "No coordinate may lie beyond ±10⁶.")
-    if (nearest := np.abs(X[:, 0]).min()) < gap * (1 - 1e-9):
+    if (nearest := np.abs(X[:, 0]).min()) < gap * (1 - allowed(1e-9)):
         raise Wrong(
             f"one point's first coordinate is only {show(nearest)} from zero",
             "Every point must stay at least `gap` away from the vertical axis.",

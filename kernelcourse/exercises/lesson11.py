@@ -10,7 +10,7 @@ import kernelcourse as kc
 from kernelcourse import models
 from kernelcourse.arrays import Array
 from kernelcourse.exercises.calling import plain
-from kernelcourse.exercises.comparison import agree, require_array, require_close, show
+from kernelcourse.exercises.comparison import agree, allowed, require_array, require_close, show
 from kernelcourse.exercises.declaration import Arguments, Wrong, exercise
 from kernelcourse.exercises.inputs import SHAPES, floats, numbers, positive, signs
 
@@ -306,7 +306,7 @@ def svc_dual_objective(beta: Array, K: Array, y: Array, lam: float) -> float:
 def _nearly_optimal(value: object, K: Array, y: Array, lam: float) -> None:
     c = require_array(value, y.shape)
     reached, least = primal(c, K, y, lam), primal(models.svc_coefficients(K, y, lam), K, y, lam)
-    if not 0.999 * least <= reached <= 1.001 * least:  # only rounding error can go below the least
+    if not abs(reached - least) <= allowed(1e-3) * least:  # only rounding error can go below the least
         detail = f"c = {show(c)} has J = {show(reached)}, and the least possible is {show(least)}"
         if least < reached < 1.05 * least:
             detail += (

@@ -1,7 +1,9 @@
 """Turn an answer's outcomes into a mark and a message."""
 
+from collections.abc import Sequence
+
 from kernelcourse.exercises.calling import Outcome
-from kernelcourse.exercises.cases import cases_of
+from kernelcourse.exercises.cases import Case
 from kernelcourse.exercises.declaration import Exercise
 from kernelcourse.exercises.diagnosis import Ask, Trials, diagnose
 from kernelcourse.exercises.messages import Result
@@ -9,10 +11,10 @@ from kernelcourse.exercises.messages import Result
 EDGE_SCORE = 0.5
 
 
-def mark(exercise: Exercise, ask: Ask, seed: int = 0) -> Result:
+def mark(exercise: Exercise, ask: Ask, cases: Sequence[Case]) -> Result:
     """Judge the answer that `ask` runs, which may live in another process."""
     trials: Trials = []
-    for case in cases_of(exercise, seed):
+    for case in cases:
         outcome = ask(case.arguments)
         if outcome.kind == "not tried" and not trials:
             advice = f'Write your answer in the cell above. For a nudge, run `kc.hint("{exercise.name}")`.'

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.answers import load
-from tests.course import exercises, verdict
+from tests.answers.borderline import marks_that_change
+from tests.course import exercises, for_credit, verdict
 
 ANSWERS = load()
 SEEDS = (0, 1, 2**100 + 7)
@@ -14,6 +15,12 @@ def test_stored_answer_gets_its_verdict(answer):
         assert result.status == ("correct" if answer.is_right else "wrong"), result
         assert result.score == results[0].score, result
         assert answer.is_rightly_diagnosed(result), result
+    assert for_credit(answer.exercise, answer.function, SEEDS[-1]).score == results[0].score
+
+
+@pytest.mark.parametrize(("lesson", "name"), exercises())
+def test_borderline_answer_gets_the_notebooks_mark_on_other_seeds(lesson, name):
+    assert marks_that_change(lesson, name, SEEDS[1:])[1] == []
 
 
 @pytest.mark.parametrize(("lesson", "name"), exercises())

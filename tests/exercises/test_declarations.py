@@ -3,6 +3,7 @@ import pytest
 
 from kernelcourse.exercises import declared, find
 from kernelcourse.exercises.calling import Outcome, run
+from kernelcourse.exercises.cases import cases_of
 from kernelcourse.exercises.marking import mark
 from tests.course import answer_cells, define, exercises, read, verdict
 
@@ -11,7 +12,7 @@ EXERCISES = pytest.mark.parametrize(("lesson", "name"), exercises())
 
 def unwatched(exercise, answer, seed):
     """The mark of an answer that may call the package."""
-    return mark(exercise, lambda arguments: run(exercise, answer, arguments), seed)
+    return mark(exercise, lambda arguments: run(exercise, answer, arguments), cases_of(exercise, seed))
 
 
 def test_declared_exercises_are_those_of_the_masters():
@@ -69,6 +70,8 @@ def test_near_miss_gets_a_verdict_and_no_crash(lesson, name):
     """No declared mistake matches it, so it goes through every step of the diagnosis."""
     exercise = find(name)
     result = mark(
-        exercise, lambda args: Outcome("returned", nudged(run(exercise, exercise.reference, args).value))
+        exercise,
+        lambda args: Outcome("returned", nudged(run(exercise, exercise.reference, args).value)),
+        cases_of(exercise),
     )
     assert result.status == "wrong" or exercise.judge  # a nudged witness may still be one

@@ -27,7 +27,7 @@ def untried(X, y, lam):
 
 
 def judged(declaration, answer, seed=0):
-    return mark(declaration, partial(call, declaration, answer), seed)
+    return mark(declaration, partial(call, declaration, answer), cases_of(declaration, seed))
 
 
 @exercise(points=4, inputs=lambda _: [(floats(1, 2),)], edges=lambda _: [(floats(0, 2),)], hints=("a", "b"))
