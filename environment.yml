@@ -6,10 +6,12 @@ channels:
 dependencies:
   - python>=3.11
   - alembic>=1.13
+  - beautifulsoup4>=4.12
   - contourpy>=1.2.1
   - ipython>=8.24
   - ipywidgets>=8.1
   - jinja2>=3.1.4
+  - jupyter_core>=5.7
   - jupyter_server>=2.14
   - jupyterlab>=4.3.2
   - markupsafe>=2.1.3
@@ -29,4 +31,5 @@ dependencies:
   - traitlets>=5.14.3
   - pip
   - pip:
+      - math-core>=0.9
       - --editable .

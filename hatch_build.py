@@ -18,7 +18,7 @@ class RefuseAnswers(BuildHookInterface):
 
 
 def is_as_released(notebook: dict[str, Any]) -> bool:
-    """The digest is that of kernelgrade.release, whose libraries a build does not have."""
+    """The digest is kernelgrade.notebook.release_digest, which a build cannot import."""
     sources = [text for cell in notebook["cells"] if (text := "".join(cell["source"])).strip()]
     digest = sha256(json.dumps(sources).encode()).hexdigest()[:16]
     return notebook["metadata"].get("kernelcourse", {}).get("digest") == digest

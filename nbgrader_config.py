@@ -8,12 +8,15 @@ c.CourseDirectory.source_directory = "solutions"
 
 c.GenerateAssignment.preprocessors = [*STEPS, "kernelgrade.plugins.EnterLesson"]
 
-c.Autograde.pre_convert_hook = "kernelgrade.plugins.enter_lesson"
+c.Autograde.pre_convert_hook = "kernelgrade.plugins.before_autograde"
 c.Autograde.sanitize_preprocessors = ["kernelgrade.plugins.Grade"]
 c.Autograde.autograde_preprocessors = []
 
+c.GenerateFeedback.pre_convert_hook = "kernelgrade.plugins.before_feedback"
 c.GenerateFeedback.preprocessors = []
 c.GenerateFeedback.exporter_class = "kernelgrade.plugins.Feedback"
+
+c.ExportApp.plugin_class = "kernelgrade.plugins.Export"
 
 # Otherwise nbgrader passes over whatever it has begun before, even if it was interrupted or has changed.
 c.Autograde.force = True

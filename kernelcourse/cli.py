@@ -35,7 +35,7 @@ def grade(arguments: argparse.Namespace) -> None:
         raise OSError("grading needs Linux. On Windows, use WSL 2 or a virtual machine.")
     if arguments.jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {arguments.jobs}")
-    from kernelgrade.sandbox import Sandbox
+    from kernelgrade.sandbox.jobs import Sandbox
 
     with closing(Sandbox()) as sandbox:  # it loads its libraries while this process loads nbgrader
         # An optional part of jsonschema, of no use here, that would take a third of that time.
@@ -80,6 +80,12 @@ def parser() -> argparse.ArgumentParser:
     option("--lesson", help="the lesson that the download and the sheet are for, if that is unclear")
     option("--column", help="the sheet's column to fill, or a part of its header")
     option("--provisional", action="store_true", help="in the sheet, count unmarked answers as 0")
+    option(
+        "--existing",
+        choices=["keep", "replace"],
+        help="what to do with scores in the sheet that are not ours",
+    )
+    option("--accept", nargs="*", metavar="STUDENT", help="release totals that were held back; default: all")
     option("--jobs", type=int, default=min(os.cpu_count() or 1, 4), metavar="N", help="default: %(default)s")
     option("--no-feedback", dest="feedback", action="store_false", help="write no feedback pages")
     option("--unconfined", action="store_true", help="let students' code run with all your rights")

@@ -1,31 +1,35 @@
-"""The course's folder, and the two steps that every way of grading takes: grade, then save."""
+"""The course's folder: its lessons and settings, and what grading keeps there."""
 
 import fcntl
-import json
-import os
 import secrets
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import asdict
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
 
+from jupyter_core.paths import jupyter_config_path
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import parse_utc
+from sqlalchemy.exc import DatabaseError
 from traitlets import Bool, Float
-from traitlets.config import Config, Configurable, PyFileConfigLoader
+from traitlets.config import (
+    Config,
+    ConfigFileNotFound,
+    Configurable,
+    JSONFileConfigLoader,
+    PyFileConfigLoader,
+)
 
 from kernelgrade.deadlines import Deadlines
-from kernelgrade.gradebook import KERNEL, Book, Marks
-from kernelgrade.lesson import MAX_BYTES, Json, Lesson, Unreadable, read_cells
+from kernelgrade.gradebook import Book
+from kernelgrade.intake.store import AttemptStore
+from kernelgrade.lesson import Lesson
+from kernelgrade.lms.roster import Roster
 from kernelgrade.masters import masters
-from kernelgrade.rebuild import rebuild
-from kernelgrade.running import Session, run_all
-from kernelgrade.sandbox import Sandbox
+from kernelgrade.migration import migrate
+from kernelgrade.removed_marks import RemovedMarks
+from kernelgrade.storage import read_json, write_atomically, write_json
 
 
 class Grading(Configurable):
@@ -35,29 +39,15 @@ class Grading(Configurable):
     patience = Float(1.0, min=0.01, help="Multiplies every time limit.").tag(config=True)
 
 
-@dataclass
-class Submission:
-    student: str
-    lesson: Lesson
-    graded: Json = field(default_factory=dict)
-    """The graded notebook, unless there is a `problem`."""
-    is_fresh: bool = False
-    """Whether it was run just now, rather than found up to date in autograded/."""
-    problem: str = ""
-    marks: Marks = field(default_factory=Marks)
-
-
 class Course:
+    """What it reads from .grading/ is read on first use, which must be inside `opened`."""
+
     def __init__(self, root: Path, config: Config | None = None) -> None:
-        self.root, self.state = root, root / ".grading"
+        self.root, self.state_folder = root, root / ".grading"
         self.lessons = {path.stem: Lesson(path) for path in masters(root)}
-        config = config or PyFileConfigLoader("nbgrader_config.py", str(root)).load_config()
+        config = config or _load_config(root)
         self.settings, self.folders = Grading(config=config), CourseDirectory(config=config, root=str(root))
-        self.everything = self.submitted("*", "*").parents[2]
-        """The folder submitted/."""
-        self.deadlines = Deadlines(root)
-        self.state.mkdir(mode=0o700, exist_ok=True)
-        self._is_proved, self._proving = False, threading.Lock()
+        self.submitted_folder = self.submitted("*", "*").parents[2]
 
     def submitted(self, student: str, lesson: str) -> Path:
         return self._notebook(self.folders.submitted_directory, student, lesson)
@@ -68,93 +58,72 @@ class Course:
     def _notebook(self, step: str, student: str, lesson: str) -> Path:
         return Path(self.folders.format_path(step, student, lesson), f"{lesson}.ipynb")
 
+    def submitted_keys(self) -> list[tuple[str, str]]:
+        """Each student and lesson that has a folder in submitted/."""
+        folders = self.submitted_folder.glob("[!.]*/*/")
+        return sorted((folder.parent.name, folder.name) for folder in folders if folder.name in self.lessons)
+
     @contextmanager
     def opened(self) -> Iterator[Book]:
-        """The gradebook, once no other run has it."""
-        with (self.state / "lock").open("w") as lock:
+        """Wait until no other run has the course, bring its formats up to date, and yield the gradebook."""
+        self.state_folder.mkdir(mode=0o700, exist_ok=True)
+        with _locked(self.state_folder / "lock"):
+            removed = RemovedMarks(self.state_folder / "removed-marks.jsonl")
             try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                print("Waiting for another grading run to finish.", file=sys.stderr, flush=True)
-                fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (self.state / "seed").exists():
-                write(self.state / "seed", b"%d\n" % secrets.randbits(128))
-            attic = self.state / "removed-marks.jsonl"
-            with Book(self.folders.db_url, self.folders.course_id, self.deadlines, attic) as book:
-                yield book
+                with Book(self.folders.db_url, self.folders.course_id, self.deadlines, removed) as book:
+                    migrate(self, book)
+                    yield book
+            except DatabaseError as error:
+                advice = "Close any program that has it open, see that the disk has room, and run this again."
+                raise OSError(f"the gradebook cannot be used: {error.orig}. {advice}") from None
+
+    @cached_property
+    def deadlines(self) -> Deadlines:
+        return Deadlines(self.root, self.state_folder)
+
+    @cached_property
+    def store(self) -> AttemptStore:
+        return AttemptStore(self.state_folder)
 
     @cached_property
     def seed(self) -> int:
-        if not (digits := (self.state / "seed").read_text().strip()).isdecimal():
-            raise ValueError(f"{self.state / 'seed'} must hold one whole number. Restore it, or delete it.")
+        if not (path := self.state_folder / "seed").exists():
+            write_atomically(path, b"%d\n" % secrets.randbits(128))
+        if not (digits := path.read_text().strip()).isdecimal():
+            raise ValueError(f"{path} must hold one whole number. Restore it, or delete it.")
         return int(digits)
 
-    def classes(self, listed: dict[str, list[str]]) -> dict[str, list[str]]:
-        """The students on each lesson's latest sheet, once those just `listed` are noted."""
-        path = self.state / "classes.json"
-        classes = (json.loads(path.read_bytes()) if path.exists() else {}) | listed
-        write(path, json.dumps(classes).encode())
-        return {name: students for name, students in classes.items() if name in self.lessons}
+    @cached_property
+    def rosters(self) -> dict[str, Roster]:
+        """The latest class sheet's roster, for each lesson that has had one."""
+        stored = read_json(self.state_folder / "rosters.json")
+        return {lesson: Roster(**roster) for lesson, roster in stored.items() if lesson in self.lessons}
 
-    def grade(self, student: str, lesson: Lesson, sandbox: Sandbox) -> Submission:
-        """Run the submission, unless its graded notebook is up to date. Any thread may do this."""
+    def roster(self, lesson: str) -> Roster:
+        return self.rosters.get(lesson) or Roster()
+
+    def save_rosters(self, rosters: dict[str, Roster]) -> None:
+        path = self.state_folder / "rosters.json"
+        write_json(path, read_json(path) | {lesson: asdict(roster) for lesson, roster in rosters.items()})
+        self.rosters.update(rosters)
+
+
+def _load_config(root: Path) -> Config:
+    """nbgrader's settings, from wherever nbgrader itself looks. The course's own come last, and win."""
+    config = Config()
+    for folder in [*reversed(jupyter_config_path()), str(root)]:
+        for loader, suffix in [(PyFileConfigLoader, "py"), (JSONFileConfigLoader, "json")]:
+            with suppress(ConfigFileNotFound):
+                config.merge(loader(f"nbgrader_config.{suffix}", folder).load_config())
+    return config
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    with path.open("w") as lock:
         try:
-            data = _read(self.submitted(student, lesson.name))
-            terms = f"{self.seed} {self.settings.patience} {self.settings.unconfined}".encode()
-            stamp = {"digest": sha256(lesson.digest + terms + data).hexdigest()}
-            with suppress(OSError, ValueError, KeyError):
-                earlier = json.loads(self.autograded(student, lesson.name).read_bytes())
-                if earlier["metadata"]["kernelcourse"] == stamp:
-                    return Submission(student, lesson, earlier)
-            if not lesson.likeness(cells := read_cells(data)):
-                raise Unreadable("it holds none of this lesson's exercises")
-        except Unreadable as why:
-            return Submission(student, lesson, problem=str(why))
-        with self._proving:
-            sandbox.is_confined = not self.settings.unconfined
-            if sandbox.is_confined and not self._is_proved:
-                sandbox.prove(self.state)
-                self._is_proved = True
-        graded = {
-            "cells": run_all(
-                rebuild(cells, lesson), Session(sandbox, lesson, self.settings.patience), self.seed
-            ),
-            "metadata": {"kernelspec": KERNEL, "language_info": {"name": "python"}, "kernelcourse": stamp},
-            "nbformat": 4,
-            "nbformat_minor": 5,
-        }
-        return Submission(student, lesson, graded, is_fresh=True)
-
-    def save(self, book: Book, submission: Submission) -> None:
-        """Bring the gradebook and autograded/ up to date, and read the marks. Doing it twice is harmless."""
-        student, lesson = submission.student, submission.lesson
-        source, target = self.submitted(student, lesson.name), self.autograded(student, lesson.name)
-        submission.marks = book.record(lesson, student, _time(source), submission.graded)
-        if submission.problem:
-            target.unlink(missing_ok=True)
-        elif submission.is_fresh:
-            write(target, json.dumps(submission.graded, indent=1).encode())
-        for name in ("timestamp.txt", "submission_secret.txt"):  # the exchange returns feedback by these
-            if submission.graded and source.with_name(name).exists():
-                write(target.with_name(name), source.with_name(name).read_bytes())
-
-
-def _time(notebook: Path) -> datetime | None:
-    with suppress(OSError, ValueError, OverflowError):
-        return parse_utc(notebook.with_name("timestamp.txt").read_text().strip())
-    return None
-
-
-def _read(path: Path) -> bytes:
-    if path.is_symlink() or not path.is_file():
-        raise Unreadable(f"there is no file {path.name}")
-    with path.open("rb") as file:
-        return file.read(min(path.stat().st_size, MAX_BYTES + 1))
-
-
-def write(path: Path, data: bytes) -> None:
-    """All of it or none."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(data)
-    os.replace(draft, path)
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print("Waiting for another grading run to finish.", file=sys.stderr, flush=True)
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

@@ -1,26 +1,31 @@
 """Deadlines, extensions and the late penalty, from the course's deadlines.toml."""
 
 import math
+import sys
 import tomllib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from nbgrader.api import SubmittedAssignment
+from nbgrader.api import SubmittedAssignment, SubmittedNotebook
 
+from kernelgrade.marks import Marks
 from kernelgrade.masters import masters
+from kernelgrade.storage import write_atomically
 
 
 class Deadlines:
     """Times are kept as nbgrader keeps them: in UTC, with no zone."""
 
-    def __init__(self, course: Path) -> None:
+    def __init__(self, course: Path, state_folder: Path) -> None:
         path = course / "deadlines.toml"
+        _keep_copy(path, state_folder / path.name)
+        self.exist = path.exists()
         self.due: dict[str, datetime] = {}
         self.extensions: dict[tuple[str, str], datetime] = {}
         try:
-            table = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+            table = tomllib.loads(path.read_text("utf-8-sig")) if self.exist else {}
             self.zone = ZoneInfo(str(table.pop("timezone"))) if "timezone" in table else None
             self.penalty_per_day = table.pop("penalty_per_day", 0)
             if not (isinstance(self.penalty_per_day, int | float) and 0 <= self.penalty_per_day <= 1):
@@ -36,12 +41,24 @@ class Deadlines:
             raise ValueError(f"{path.name}: {error}") from None
 
     def in_utc(self, time: Any) -> datetime:
-        """A time with no zone is in the course's, or else in this computer's."""
+        """Convert a time to UTC. One with no zone is in the course's, or else in this computer's."""
         if not isinstance(time, datetime):
             raise ValueError(f"{time!s} must be a date and time with no quotes, such as 2027-01-15 23:59:00")
         return time.replace(tzinfo=time.tzinfo or self.zone).astimezone(UTC).replace(tzinfo=None)
 
-    def days_late(self, submission: SubmittedAssignment, lesson: str) -> int | None:
+    def apply(
+        self, marks: Marks, submission: SubmittedAssignment, notebook: SubmittedNotebook, lesson: str
+    ) -> None:
+        """Work out the lateness and its penalty, and enter them in `marks` and in the gradebook."""
+        marks.days_late = days = self._days_late(submission, lesson)
+        if not self.exist and notebook.late_submission_penalty:
+            marks.penalty = notebook.late_submission_penalty
+            marks.notes.append("the penalty is the gradebook's, because deadlines.toml is missing")
+        elif rate := self.penalty_per_day:
+            marks.penalty = None if days is None else round(min(1, rate * days) * max(marks.total, 0), 4)
+        notebook.late_submission_penalty = marks.penalty or None
+
+    def _days_late(self, submission: SubmittedAssignment, lesson: str) -> int | None:
         """Days begun since the deadline, or None if nothing says when it was handed in.
 
         The file's dates go into the gradebook. For a lesson that it leaves out, the gradebook's hold.
@@ -55,3 +72,14 @@ class Deadlines:
         if submission.timestamp is None:
             return None
         return math.ceil(submission.total_seconds_late / timedelta(days=1).total_seconds())
+
+
+def _keep_copy(path: Path, copy: Path) -> None:
+    """Copy the file into .grading/, or back from there if it is missing, so that no penalty just vanishes."""
+    if path.exists():
+        write_atomically(copy, path.read_bytes())
+    elif copy.exists():
+        write_atomically(path, copy.read_bytes())
+        print(
+            f"{path.name} was missing, and is restored. To do without deadlines, empty it.", file=sys.stderr
+        )

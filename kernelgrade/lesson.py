@@ -1,134 +1,86 @@
-"""A master as grading needs it, and a submission reduced to the text of its cells."""
+"""A master as grading needs it: its parts, their points, and the text that students were given."""
 
 import ast
 import json
 import re
-import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
-from kernelcourse.exercises import find
-from kernelcourse.start import PACKAGE
 from kernelgrade.masters import CHECK
+from kernelgrade.notebook import Cell, Notebook, read_notebook, release_digest
 from kernelgrade.release import student_version
-from kernelgrade.wire import writable
+from kernelgrade.storage import Json
 
-MAX_BYTES = 64 << 20
-MAX_CELLS = 1_000
-MAX_SOURCE = 2 << 20
-LOADED = time.time()
-Json = dict[str, Any]
+Role = Literal["answer", "written", "test", "task", "locked", "free"]
+"""An "answer" is marked by a "test", and a "written" answer or a "task" by a person."""
 
 
-class Unreadable(ValueError):
-    """A file is not a notebook that can be graded. The message says why."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    kind: str
-    """Either "code" or "markdown"."""
-    source: str
-    id: str = ""
-    name: str = ""
-    """nbgrader's id."""
-
-    def defines(self, function: str) -> bool:
-        if self.kind != "code" or function not in self.source:
-            return False
-        name = re.escape(function)
-        return bool(re.search(rf"^(?:[ \t]*def +{name}\b|{name} *=(?!=))", self.source, re.M))
-
-
-def read_cells(data: bytes) -> list[Cell]:
-    """Outputs, attachments and other metadata are left behind, so nothing later has to distrust them."""
-    if len(data) > MAX_BYTES:
-        raise Unreadable(f"it is larger than {MAX_BYTES >> 20} MB")
-    if not data.strip():
-        raise Unreadable("it is empty")
-    if data.startswith(b"%PDF"):
-        raise Unreadable("it is a PDF, not a notebook")
-    try:
-        raw = json.loads(data)["cells"]
-        if len(raw) > MAX_CELLS:
-            raise Unreadable(f"it has more than {MAX_CELLS:,} cells")
-        cells = [_cell(cell) for cell in raw]
-    except (json.JSONDecodeError, UnicodeError, RecursionError):
-        is_json = data.lstrip().startswith(b"{")
-        raise Unreadable("it is cut off or damaged" if is_json else "it is not a notebook") from None
-    except Unreadable:
-        raise
-    except (KeyError, TypeError, AttributeError, ValueError):
-        raise Unreadable("it is not a notebook of format 4") from None
-    if sum(len(cell.source) for cell in cells) > MAX_SOURCE:
-        raise Unreadable(f"its cells hold more than {MAX_SOURCE >> 20} MB of text")
-    return cells
-
-
-def _cell(raw: Json) -> Cell:
-    name = ((raw.get("metadata") or {}).get("nbgrader") or {}).get("grade_id", "")
-    source = writable("".join(raw.get("source") or "")).replace("\r\n", "\n")
-    return Cell(
-        "code" if raw["cell_type"] == "code" else "markdown", source, str(raw.get("id", "")), str(name)
-    )
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Part:
-    """One cell of a lesson."""
+    """One cell of a lesson, as the master has it and as students are given it."""
 
     master: Cell
     released: Cell
     meta: Json
     """nbgrader's metadata."""
 
+    @property
+    def name(self) -> str:
+        return self.master.name
+
+    @property
+    def points(self) -> float:
+        return self.meta.get("points", 0)
+
     @cached_property
-    def role(self) -> str:
-        """An "answer" is graded by a test, and a "written" one, or a "task", by a person."""
+    def role(self) -> Role:
         if self.meta.get("solution"):
             return "written" if self.meta.get("grade") else "answer"
         if self.meta.get("grade") and self.master.kind == "code":
             return "test"
-        return (
-            "task"
-            if self.meta.get("task") or self.meta.get("grade")
-            else "locked"
-            if self.meta.get("locked")
-            else "free"
-        )
+        if self.meta.get("task") or self.meta.get("grade"):
+            return "task"
+        return "locked" if self.meta.get("locked") else "free"
 
     @cached_property
     def exercise(self) -> str | None:
+        """The exercise that this cell checks, if it is a call of `kc.check`."""
         match = CHECK.fullmatch(self.master.source.strip())
         return match[1] if match and self.role == "test" else None
 
-    @property
+    @cached_property
     def scheme(self) -> str:
-        return "\n".join(
-            re.findall("BEGIN MARK SCHEME.*\n((?s:.*?))^.*END MARK SCHEME", self.master.source, re.M)
-        )
+        regions = re.findall("BEGIN MARK SCHEME.*\n((?s:.*?))^.*END MARK SCHEME", self.master.source, re.M)
+        return "\n".join(regions)
 
 
 class Lesson:
-    """Each part is worked out on first use, so a fault in one master holds up no other lesson."""
+    """Each property is worked out on first use, so a fault in one master holds up no other lesson."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.name, self.data = path, path.stem, path.read_bytes()
 
     @cached_property
     def cells(self) -> list[Cell]:
-        return read_cells(self.data)
+        return read_notebook(self.data).cells
+
+    @cached_property
+    def _student_version(self) -> bytes:
+        return student_version(self.path).encode()
+
+    @cached_property
+    def released(self) -> Notebook:
+        return read_notebook(self._student_version)
 
     @cached_property
     def parts(self) -> list[Part]:
-        released = json.loads(student_version(self.path))["cells"]
+        metadata = [cell["metadata"] for cell in json.loads(self._student_version)["cells"]]
         return [
-            Part(master, replace(_cell(raw), id=master.id), raw["metadata"].get("nbgrader", {}))
-            for master, raw in zip(self.cells, released, strict=True)
+            Part(master, replace(released, id=master.id), meta.get("nbgrader", {}))
+            for master, released, meta in zip(self.cells, self.released.cells, metadata, strict=True)
         ]
 
     @cached_property
@@ -150,30 +102,38 @@ class Lesson:
         """Data that lies beside the master."""
         return sorted(p for p in self.path.parent.glob("[!.]*") if p.is_file() and p.suffix != ".ipynb")
 
-    @cached_property
-    def digest(self) -> bytes:
-        """Changes when the master does, or any of the package except other lessons' modules."""
-        own = {find(name).reference.__module__.rpartition(".")[2] for name in self.exercises}
-        for module in list(own):
-            own.update(re.findall(r"lesson\w+", (PACKAGE / "exercises" / f"{module}.py").read_text("utf-8")))
-        code = sorted(path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".csv"))
-        used = [path for path in code if not path.stem.startswith("lesson") or path.stem in own]
-        # A server that has run since before an edit grades by the old code. That must not pass for the new.
-        is_stale = any(path.stat().st_mtime > LOADED for path in used)
-        return sha256(
-            b"".join([bytes(is_stale), self.data, *(path.read_bytes() for path in used + self.files)])
-        ).digest()
+    @property
+    def automatic_points(self) -> float:
+        return sum(part.points for part in self.parts if part.role == "test")
 
-    def points(self, is_manual: bool) -> float:
-        return sum(
-            part.meta.get("points", 0)
-            for part in self.parts
-            if part.role in (("written", "task") if is_manual else ("test",))
-        )
+    @property
+    def manual_points(self) -> float:
+        return sum(part.points for part in self.parts if part.role in ("written", "task"))
 
-    def likeness(self, cells: list[Cell]) -> int:
-        """How many of the lesson's answers and tests these cells hold, by id or by function."""
-        held, code = {cell.name for cell in cells}, "\n".join(c.source for c in cells if c.kind == "code")
-        return sum(
-            cell.name in held or Cell("code", code).defines(cell.name) for cell in self.cells if cell.name
-        )
+    def likeness(self, notebook: Notebook) -> int:
+        """How many of the lesson's answers and tests the notebook holds, by id or by function."""
+        held = {cell.name for cell in notebook.cells}
+        code = Cell("code", "\n".join(cell.source for cell in notebook.cells if cell.kind == "code"))
+        return sum(cell.name in held or code.defines(cell.name) for cell in self.cells if cell.name)
+
+    def with_given_cells_marked(self, notebook: Notebook) -> list[Cell]:
+        """The notebook's cells, with `is_as_released` set on each that holds nothing of the student's."""
+        given = {("", ()), *((cell.source.strip(), cell.pictures) for cell in self.released.cells)}
+        given.update((cell.source.strip(), cell.pictures) for cell in self._vouched_for(notebook))
+        return [
+            replace(cell, is_as_released=True) if (cell.source.strip(), cell.pictures) in given else cell
+            for cell in notebook.cells
+        ]
+
+    def _vouched_for(self, notebook: Notebook) -> list[Cell]:
+        """The lesson's own cells in this notebook, if its digest shows that only answers have been edited.
+
+        A notebook of format 1 lists no cells as released, so this is how its older wording is known.
+        """
+        parts = {part.master.id: part for part in self.parts}
+        cells = [
+            part.released if part.role in ("answer", "written") else cell
+            for cell in notebook.cells
+            if (part := parts.get(cell.id))
+        ]
+        return cells if release_digest(cell.source for cell in cells) == notebook.release else []

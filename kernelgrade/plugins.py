@@ -3,7 +3,7 @@
 nbgrader runs all of these in the course's folder.
 """
 
-import json
+import csv
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,21 +11,35 @@ from typing import Any
 import nbformat
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.plugins.export import CsvExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
+from traitlets.config import Config
 
-from kernelgrade.course import Course, Submission
-from kernelgrade.pages import feedback_page
-from kernelgrade.sandbox import Sandbox
+from kernelgrade.course import Course
+from kernelgrade.grader import Grader
+from kernelgrade.intake.submitted import Key, collect, publish
+from kernelgrade.reports.pages import feedback_page
+from kernelgrade.reviews import WHOLE, Review, Reviews
+from kernelgrade.sandbox.jobs import Sandbox
+from kernelgrade.submission import Submission
 
 _sandbox = cache(Sandbox)
 """One for as long as nbgrader, or Formgrader's server, runs."""
 
 
-def enter_lesson(notebooks: list[str], **_: str) -> None:
-    """The hook before each submission: nbgrader looks for its lesson in the gradebook, which may be new."""
-    course = Course(Path.cwd())
+def before_autograde(notebooks: list[str], **_: str) -> None:
+    """Enter the lesson in the gradebook, and put the attempt that counts where nbgrader will read it."""
+    course, key = Course(Path.cwd()), _key_of(notebooks[0])
     with course.opened() as book:
-        book.enter(course.lessons[Path(notebooks[0]).parent.name])
+        book.enter(course.lessons[key[1]])
+        collect(course, only=key)
+        publish(course, {key}, only=key)
+
+
+def before_feedback(notebooks: list[str], **_: str) -> None:
+    """Grade any resubmission first. nbgrader would return the old page under the new time stamp."""
+    _graded(_key_of(notebooks[0]))
 
 
 class EnterLesson(NbGraderPreprocessor):
@@ -42,15 +56,12 @@ class Grade(NbGraderPreprocessor):
     """Replaces every step of `nbgrader autograde`."""
 
     def preprocess(self, _: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
-        course, names = Course(Path.cwd(), self.config), resources["nbgrader"]
-        if _sandbox().process.poll() is not None:
-            _sandbox.cache_clear()
-        with course.opened() as book:
-            submission = course.grade(names["student"], course.lessons[names["assignment"]], _sandbox())
-            course.save(book, submission)
-        if submission.problem:
-            raise ValueError(f"the notebook of {submission.student} is unreadable: {submission.problem}")
-        return nbformat.from_dict(submission.graded), resources
+        submission = _graded(
+            (resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]), self.config
+        )
+        for doubt in submission.marks.doubts:
+            self.log.warning("%s is held back: %s", submission.student, doubt)
+        return nbformat.from_dict(submission.graded.to_json(submission.lesson)), resources
 
 
 class Feedback(Exporter):
@@ -59,9 +70,62 @@ class Feedback(Exporter):
     file_extension = ".html"
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, dict]:
-        course, names = Course(Path.cwd(), self.config), resources["nbgrader"]
-        graded = json.loads(Path(filename).read_bytes())
-        submission = Submission(names["student"], course.lessons[names["assignment"]], graded)
-        with course.opened() as book:
-            course.save(book, submission)
-        return feedback_page(submission), resources | {"output_extension": self.file_extension}
+        submission = _graded(
+            (resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]), self.config
+        )
+        return feedback_page(submission, submission.student), resources | {
+            "output_extension": self.file_extension
+        }
+
+
+class Export(CsvExportPlugin):
+    """`nbgrader export`, with an empty score where nbgrader's own would write one that is not settled."""
+
+    def export(self, gradebook: Gradebook) -> None:
+        super().export(gradebook)
+        path, course = Path(self.to or "grades.csv"), Course(Path.cwd(), self.config)
+        with path.open(newline="") as file:
+            header, *rows = csv.reader(file)
+        for row in rows:
+            if not _is_settled(
+                course, gradebook, row[header.index("student_id")], row[header.index("assignment")]
+            ):
+                row[header.index("raw_score") - len(header)] = row[header.index("score") - len(header)] = ""
+        with path.open("w", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows([header, *rows])
+
+
+def _is_settled(course: Course, gradebook: Gradebook, student: str, lesson: str) -> bool:
+    """Whether the latest submission is graded and marked, with nothing left to look at."""
+    try:
+        notebook = gradebook.find_submission_notebook(lesson, lesson, student)
+    except MissingEntry:
+        return False
+    stored = gradebook.db.get(Reviews, notebook.id)
+    whole = Review(**(stored.cells if stored else {}).get(WHOLE, {}))
+    folder = course.submitted(student, lesson).parent
+    is_current = (
+        folder.exists()
+        and course.folders.get_existing_timestamp(str(folder)) == notebook.assignment.timestamp
+    )
+    return is_current and not notebook.needs_manual_grade and (whole.is_approved or not whole.shown)
+
+
+def _key_of(notebook: str) -> Key:
+    return Path(notebook).parts[-3], Path(notebook).parts[-2]
+
+
+def _graded(key: Key, config: Config | None = None) -> Submission:
+    """Take in, grade and save one submission, each only if that is still to do."""
+    course = Course(Path.cwd(), config)
+    if _sandbox().process.poll() is not None:
+        _sandbox.cache_clear()
+    with course.opened() as book:
+        collect(course, only=key)
+        choice = publish(course, {key}, only=key)[key]
+        grader = Grader(course, _sandbox())
+        submission = grader.grade(key[0], course.lessons[key[1]], choice)
+        grader.save(book, submission)
+    if submission.problem:
+        raise ValueError(f"the notebook of {submission.student} is unreadable: {submission.problem}")
+    return submission

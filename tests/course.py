@@ -9,7 +9,7 @@ from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import call
 from kernelcourse.exercises.cases import cases_of
 from kernelcourse.exercises.marking import mark
-from kernelgrade.judging import judge
+from kernelgrade.running.judging import judge
 
 ROOT = Path(__file__).parents[1]
 LESSONS = sorted(path.name for path in (ROOT / "solutions").glob("[0-9]*"))

@@ -27,9 +27,9 @@ def imported(path):
 
 
 def test_environment_yml_asks_for_what_pyproject_does():
-    listed = re.findall(r"(?m)^  - (\S+>=\S+)$", (ROOT / "environment.yml").read_text("utf-8"))
+    listed = re.findall(r"(?m)^ +- (\S+>=\S+)$", (ROOT / "environment.yml").read_text("utf-8"))
     wanted = [f"python{PROJECT['requires-python']}", *PROJECT["dependencies"]]
-    assert listed == [line.replace("matplotlib", "matplotlib-base") for line in wanted]
+    assert sorted(listed) == sorted(line.replace("matplotlib", "matplotlib-base") for line in wanted)
 
 
 def test_each_part_imports_only_from_those_before_it():

@@ -34,13 +34,16 @@ class Result:
     def message(self) -> str:
         return "\n".join(filter(None, [self.heading, self.advice, self.mistake, self.evidence]))
 
+    @property
+    def html(self) -> str:
+        return _box(COLOURS[self.status], self.heading, [self.advice, self.mistake], self.evidence)
+
     def __repr__(self) -> str:
         return self.message
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         # nbgrader reads a test cell's score from its plain text, and gives full marks if that is no number.
-        html = _box(COLOURS[self.status], self.heading, [self.advice, self.mistake], self.evidence)
-        return {"text/plain": str(self.earned), "text/html": html}
+        return {"text/plain": str(self.earned), "text/html": self.html}
 
 
 @dataclass(frozen=True, repr=False)

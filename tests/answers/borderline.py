@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse.linalg import gmres
 
 from kernelcourse.exercises import find
-from kernelgrade.judging import unseen_cases
+from kernelgrade.running.judging import unseen_cases
 from tests.course import answer_cells, define, exercises, for_credit, read, verdict
 
 LOOP = re.compile(r"for _ in range\([\d_]+\)")

@@ -13,6 +13,7 @@ from copy import deepcopy
 
 import nbformat
 from nbformat.v4 import new_code_cell
+from nbgrader.api import Gradebook
 
 from tests.course import ROOT, answer_cells, read
 
@@ -67,6 +68,43 @@ def inserted(notebook, after, *cells):
     return notebook
 
 
+def duplicated(notebook, cell_id, source=None):
+    copy = deepcopy(cell(notebook, cell_id))
+    copy.source = source or copy.source
+    return inserted(notebook, cell_id, copy)
+
+
+def without(notebook, *ids):
+    notebook.cells = [cell for cell in notebook.cells if cell.id not in ids]
+    return notebook
+
+
+def retyped(notebook, cell_id):
+    cell(notebook, cell_id).cell_type = "markdown"
+    return notebook
+
+
+def stripped(notebook):
+    notebook.metadata, notebook.nbformat_minor = {}, 2
+    for each in notebook.cells:
+        each.metadata = {}
+        del each["id"]
+    return notebook
+
+
+def other_kernel(notebook):
+    notebook.metadata.kernelspec = {"name": "conda-env-ml-py", "display_name": "ml", "language": "python"}
+    return notebook
+
+
+def appended(cell_id, code, notebook):
+    return edited(notebook, **{cell_id: f"{cell(notebook, cell_id).source}\n{code}"})
+
+
+def writer(text="It stays a line."):
+    return edited(**{WRITTEN: text})
+
+
 def as_bytes(content):
     return content if isinstance(content, bytes) else json.dumps(content).encode()
 
@@ -78,10 +116,13 @@ def save(folder, files):
     return folder
 
 
-def zipped(target, files):
+def zipped(target, files, day=1):
+    """A zip whose entries bear the date of this day of a January."""
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            archive.writestr(name, as_bytes(content))
+            archive.writestr(
+                zipfile.ZipInfo(name, (2026, 1, day, 9, 0, 0)), as_bytes(content), zipfile.ZIP_DEFLATED
+            )
     return target
 
 
@@ -116,10 +157,10 @@ def run_stock(course, *arguments):
     return run(course, *NBGRADER, *arguments, env={"PATH": path})
 
 
-def rows(course):
-    """grades.csv by student, for a course of one lesson."""
+def rows(course, lesson=None):
+    """grades.csv by student, for this lesson or for a course of one."""
     with (course / "grades/grades.csv").open(encoding="utf-8", newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
+        return {row["student"]: row for row in csv.DictReader(file) if lesson in (None, row["lesson"])}
 
 
 def page(course, student):
@@ -142,3 +183,27 @@ def auto_scores(course):
     ):
         scores.setdefault((student, lesson), {})[name] = score
     return scores
+
+
+def kept(course):
+    """The content of every file that the grader has kept."""
+    return {path.read_bytes() for path in course.glob(".grading/attempts/*")}
+
+
+def book(course):
+    return Gradebook(f"sqlite:///{course}/gradebook.db", "kernelcourse")
+
+
+def mark_by_hand(course, student, score, name=WRITTEN, comment="Say <why>.", lesson=LESSON):
+    """As Formgrader does it. With no score, it is the Resolve button."""
+    with book(course) as gradebook:
+        grade = gradebook.find_grade(name, lesson, lesson, student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        gradebook.find_comment(name.removeprefix("check_"), lesson, lesson, student).manual_comment = comment
+        gradebook.db.commit()
+
+
+def uploaded(course, column=-1):
+    """The filled sheet's scores, by the first column."""
+    with (course / "grades/gradebook.csv").open(encoding="utf-8", newline="") as file:
+        return {row[0]: row[column] for row in list(csv.reader(file))[1:]}

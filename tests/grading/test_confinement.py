@@ -16,9 +16,8 @@ import pytest
 
 from kernelcourse.exercises.calling import Outcome
 from kernelcourse.exercises.comparison import agree
-from kernelgrade import sandbox as sandboxes
-from kernelgrade import wire
-from kernelgrade.sandbox import Job, Sandbox, Stopped
+from kernelgrade.sandbox import proof, wire
+from kernelgrade.sandbox.jobs import Job, Sandbox, Stopped
 from tests.course import ROOT
 from tests.grading import term
 
@@ -67,9 +66,9 @@ def test_nothing_of_one_job_reaches_the_next(sandbox):
     look = "import os, numpy; 'left' in [*globals(), *dir(numpy), *os.listdir()] or 'LEFT' in os.environ"
     with Job(sandbox) as first:
         first.request("run", leave, 5)
-        assert first.request("run", look, 5).value
+        assert first.request("run", look, 5).value[0]
     with Job(sandbox) as second:
-        assert second.request("run", look, 5).value == 0
+        assert second.request("run", look, 5).value[0] == 0
     assert not os.path.exists(first.scratch)
 
 
@@ -80,14 +79,14 @@ def test_job_with_too_many_threads_is_ended(sandbox):
 
 
 def test_proof_fails_for_a_job_that_is_not_confined(sandbox, tmp_path, monkeypatch):
-    sandbox.prove(tmp_path)
+    proof.prove_confinement(sandbox, tmp_path)
     monkeypatch.setattr(sandbox, "is_confined", False)
     with pytest.raises(OSError, match=r"a job could run open\(canary\)"):
-        sandbox.prove(tmp_path)
+        proof.prove_confinement(sandbox, tmp_path)
 
 
 def test_nothing_is_graded_without_proof_unless_that_is_asked_for(course, grade, monkeypatch):
-    monkeypatch.setattr(sandboxes, "PROOF", "raise OSError('Landlock failed')")
+    monkeypatch.setattr(proof, "CANNOT_ESCAPE", "raise OSError('Landlock failed')")
     term.submit(course, {"a": term.weights(f"open('{course}/.grading/seed')", f"return {term.SOLVE}")})
     with pytest.raises(SystemExit, match=r"(?s)Landlock failed.*libseccomp.*--unconfined"):
         grade()
@@ -144,10 +143,11 @@ def test_plain_values_cross_the_pipe_exactly():
     [
         pickle.dumps(Outcome("returned")),
         b"[" * 100_000,
-        b'["correct", null, "", ""]',
-        b'["returned", null, 1, ""]',
+        b'["correct", null, "", "", ""]',
+        b'["returned", null, 1, "", ""]',
+        b'["returned", null, "", "", "other"]',
         *(
-            json.dumps(["returned", value, "", ""]).encode()
+            json.dumps(["returned", value, "", "", ""]).encode()
             for value in [1.5, True, {"a": 1}, {"shape": [-1]}, {"shape": [3]}, {"shape": [2**25] * 9}]
         ),
     ],

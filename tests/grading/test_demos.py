@@ -2,9 +2,10 @@
 
 import itertools
 
-from kernelgrade.demos import idle_demos
-from kernelgrade.lesson import Cell, Part
-from kernelgrade.rebuild import Slot
+from kernelgrade.lesson import Part
+from kernelgrade.notebook import Cell
+from kernelgrade.running.demos import idle_demos
+from kernelgrade.running.slots import Slot
 
 DEMOS = [
     "import math\ndef double(x): return 2 * x",
@@ -23,7 +24,7 @@ ANSWERS = ["data", "alias", "size", "double(3)", "math.e", "globals().get('pictu
 
 
 def notebook(demos, answer):
-    cells = [Cell("code", source) for source in demos]
+    cells = [Cell("code", source, is_as_released=True) for source in demos]
     own = Slot(Cell("code", f"def answer(): return {answer}"))
     return [*(Slot(cell, Part(cell, cell, {})) for cell in cells), own]
 

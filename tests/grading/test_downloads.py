@@ -1,17 +1,15 @@
 """Downloads and class sheets, laid out as each system's documentation describes them."""
 
 import io
-import re
 import zipfile
 
 import pytest
 
-from kernelgrade import downloads
 from kernelgrade.course import Course
-from kernelgrade.intake import Intake, origin
-from kernelgrade.sheets import Sheet
+from kernelgrade.intake import files as downloads
+from kernelgrade.intake.taking_in import plan_intake
 from tests.course import LESSONS
-from tests.grading.term import LESSON, as_bytes, cell, new_course, rows, save, solved, zipped
+from tests.grading.term import LESSON, as_bytes, cell, kept, new_course, rows, save, solved, zipped
 
 NEW, OLD = as_bytes(solved()), as_bytes(solved(only=[]))
 SCRAP = as_bytes({"cells": [cell(solved(), "ridge_weights")]})
@@ -49,11 +47,18 @@ DOWNLOADS = {
 CLUTTER = {"__MACOSX/._a.ipynb": b"\0", ".DS_Store": b"\0", ATTEMPT("j.doe", 15, ".txt"): b"receipt"}
 
 
-def take_in(course, path):
-    intake = Intake(Course(course), path, None)
-    intake.store()
+def take_in(course, path, lesson=None):
+    """Each student's notebook of LESSON in submitted/, and the remarks."""
+    opened = Course(course)
+    with opened.opened():
+        intake = plan_intake(opened, path, None, lesson)
+        intake.store([])
     stored = {path.parts[-3]: path.read_bytes() for path in course.glob(f"submitted/*/*/{LESSON}.ipynb")}
     return stored, intake.remarks
+
+
+def problems(course):
+    return {attempt.origin.student: attempt.problem for attempt in Course(course).store.attempts}
 
 
 @pytest.mark.parametrize("is_zipped", [True, False])
@@ -72,16 +77,15 @@ def test_the_latest_counts_across_runs(course, grade):
         assert rows(course)["5"]["auto_score"] == score
     assert rows(course)["5"]["status"] == "unreadable"
     assert "Canvas marks it late" in rows(course)["5"]["note"]
-    assert (course / "submitted/5" / LESSON / f".earlier-{LESSON}.ipynb").read_bytes() == NEW
+    assert kept(course) == {OLD, NEW, NEW[:99]}
 
 
 def test_last_weeks_notebook_handed_in_again_does_not_replace_it(tmp_path):
     course = new_course(tmp_path, LESSONS[:2])
     take_in(course, zipped(tmp_path / "1.zip", {"a_1_1_a.ipynb": OLD}))
     files = {f"a_{i}_9_a.ipynb": solved(LESSONS[1]) for i in (2, 3, 4)} | {"a_1_9_a.ipynb": NEW}
-    stored, (remark,) = take_in(course, zipped(tmp_path / "2.zip", files))
-    assert stored == {"1": OLD}
-    assert remark.startswith("a_1_9_a.ipynb")
+    assert take_in(course, zipped(tmp_path / "2.zip", files))[0] == {"1": OLD}
+    assert NEW in kept(course)
 
 
 def test_blackboard_username_that_comes_alone_is_known_from_before(course, tmp_path):
@@ -107,9 +111,9 @@ def test_other_lessons_in_a_download_leave_their_columns_alone(course, grade):
         zipped(course / "a.zip", files | {"a_4_9_a.ipynb": solved(LESSONS[1])}), "--gradebook=class.csv"
     )
     assert (course / "grades/gradebook.csv").read_text() == sheet("7.00")
-    assert "4 graded (4 in this run), 0 unreadable, 1 missing" in summary
-    assert summary.count("3.ipynb: it is untouched") == 3
-    assert "another lesson's assignment" in (course / "grades/grades.csv").read_text()
+    assert "3 graded (3 in this run), 0 unreadable, 1 missing" in summary
+    assert summary.count(f"3.ipynb: it is a notebook of {LESSONS[2]}") == 3
+    assert rows(course)["4"]["note"] == f"a_4_9_a.ipynb: it is a notebook of {LESSONS[1]}"
 
 
 def test_folder_of_several_downloads_is_refused(course, tmp_path):
@@ -130,17 +134,19 @@ def test_nothing_lands_outside_and_no_link_is_followed(course, tmp_path):
     zipped(tmp_path / "download.zip", dict.fromkeys(names, NEW) | {"jane/a.ipynb": NEW})
     before = set(tmp_path.rglob("*.ipynb"))
     stored, remarks = take_in(course, tmp_path / "download.zip")
-    assert (list(stored), len(remarks), len(set(tmp_path.rglob("*.ipynb")) - before)) == (["jane"], 4, 1)
+    assert (list(stored), len(remarks)) == (["jane"], 4)
+    places = {path.parent for path in set(tmp_path.rglob("*.ipynb")) - before}
+    assert places == {course / "submitted/jane" / LESSON, course / ".grading/attempts"}
 
     (link := tmp_path / "folder/ann" / f"{LESSON}.ipynb").parent.mkdir(parents=True)
     link.symlink_to(course / "solutions" / LESSON / link.name)
     assert "ann" not in take_in(course, tmp_path / "folder")[0]
-    assert "link" in origin(course / "submitted/ann" / LESSON / link.name)["problem"]
+    assert "link" in problems(course)["ann"]
 
 
 def test_what_is_too_large_or_no_zip_is_refused(course, tmp_path):
     take_in(course, zipped(tmp_path / "a.zip", {f"a/{LESSON}.ipynb": bytes(downloads.MAX_BYTES + 1)}))
-    assert "larger than 64 MB" in origin(course / "submitted/a" / LESSON / "x")["problem"]
+    assert "larger than 64 MB" in problems(course)["a"]
     with zipfile.ZipFile(tmp_path / "b.zip", "w") as archive:
         archive.writestr("a/a.ipynb", NEW)
         archive.filelist[0].file_size = downloads.MAX_UNZIPPED + 1
@@ -148,74 +154,3 @@ def test_what_is_too_large_or_no_zip_is_refused(course, tmp_path):
     for name, told in [("b.zip", "8 GB"), ("c.zip", "whole zip"), ("d.zip", "there is no")]:
         with pytest.raises(ValueError, match=told):
             take_in(course, tmp_path / name)
-
-
-# In each sheet, <before|after> stands where the score of student 52, three quarters of the points, belongs.
-CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Lesson 1 (4567),Lesson 10 (4568),Current Score
-    Points Possible,,,,,10.00,5.00,(read only)
-"Doe, Zoë",52,007,zoe,"A ""b""\",<|7.50>,1.00,
-=Li,7,008,li,A,EX,,
-Roe,9,009,roe,A,3.00,,
-"""
-MOODLE = """\
-\ufeffID,"Vollständiger Name",Status,Gruppe,Bewertung,Bestwertung,"Zuletzt geändert"
-Teilnehmer/in52,"Zoë Doe","Abgegeben,\nzu spät",1,<|"75,00">,"100,00",-
-Teilnehmer/in9,Roe,-,1,,"100,00",-
-"""
-SHEETS = {
-    "canvas": CANVAS.encode(),
-    "title above": f"Kernel methods\n\n{CANVAS}\n,,,\n".encode(),
-    "canvas, translated": CANVAS.replace("Points Possible", "Mögliche Punkte").encode(),
-    "moodle, reordered": b"Maximum Grade,Grade,Group,Identifier\n8,<|6.00>,1,Participant 52\n",
-    "excel": ("\ufeff" + CANVAS.replace(",", ";").replace(".", ",").replace("\n", "\r\n")).encode(),
-    "excel's code page": CANVAS.encode("cp1252"),
-    "moodle": MOODLE.replace("ID,", "Kennung,").encode(),
-    "moodle, headed ID": MOODLE.encode(),
-    "blackboard": b'"Name"\t"Username"\t"W2 [Total Pts: 20 Score] |81"\n"D"\t"52"\t<"1"|"15.00">',
-    "plain": f"student,{LESSON}\n52<|,0.75>\n".encode(),
-}
-PLACE = re.compile(rb"<([^|]*)\|(.*?)>")
-
-
-@pytest.mark.parametrize("name", SHEETS)
-def test_sheet_gets_its_score_and_is_otherwise_untouched(tmp_path, name):
-    save(tmp_path, {"class.csv": PLACE.sub(rb"\1", SHEETS[name])})
-    sheet = Sheet(tmp_path / "class.csv", ["52", "7"])
-    (column,) = sheet.candidates(LESSON, is_alone=True)
-    sheet.fill(column, dict.fromkeys(["52", "7"], 0.75 * (sheet.maximum(column) or 1)))
-    assert bytes(sheet) == PLACE.sub(rb"\2", SHEETS[name])
-
-
-@pytest.mark.parametrize(
-    ("content", "told"),
-    [
-        (b"Student,ID,Essay (1),Quiz 1 (2)\nA,52,,", r"--column and one of:\n  Essay \(1\)\n  Quiz 1 \(2\)$"),
-        (b"Student,ID,Lesson 2 (1)\nA,52,", "which column"),
-        (b"Student,ID,Lesson 1 (1)\nA,99,", "none of the submissions' ids: 52"),
-        (b"Student,ID,Lesson 1 (1)\nPoints Possible,,1.000\nA,52,", "the maximum of"),
-        (b"Student,ID,Lesson 1 (1)\nA,52,7,5", "row 2: there are more fields"),
-        (b"Name,Lesson 1\nA,", "no column of students"),
-        (CANVAS.encode("utf-16"), "CSV UTF-8"),
-    ],
-    ids=range(7),
-)
-def test_unclear_sheet_stops_the_run_before_it_starts(course, grade, content, told):
-    save(course, {"class.csv": content, "download/52/a.ipynb": NEW})
-    with pytest.raises(SystemExit, match=told):
-        grade("download", "--gradebook=class.csv")
-    assert not (course / "submitted").exists()
-
-
-def test_column_can_be_named(course, grade):
-    save(course, {"class.csv": b"Student,ID,Essay (1),Quiz 1 (2)\nA,52,,\n", "a_52_1_a.ipynb": NEW})
-    grade(zipped(course / "a.zip", {"a_52_1_a.ipynb": NEW}), "--gradebook=class.csv", "--column=quiz")
-    assert (course / "grades/gradebook.csv").read_text().endswith("A,52,,7.00\n")
-
-
-def test_ids_that_were_saved_as_floats_are_found(tmp_path):
-    path = tmp_path / "class.csv"
-    path.write_bytes(b"Student,ID,Lesson 1 (7)\nPoints Possible,,10\nA,4711.0,\n")
-    sheet = Sheet(path, ["4711"])
-    sheet.fill(2, {"4711": 3})
-    assert bytes(sheet).endswith(b"A,4711.0,3.00\n")

@@ -69,8 +69,8 @@ def test_mark_a_written_answer_and_read_the_pages_offline(course, grade, tmp_pat
         page.on("request", lambda request: requests.append(request.url))
         page.goto((course / f"grades/feedback/ada/{LESSON}.html").as_uri())
         expect(page.locator("tr", has_text="Total")).to_contain_text("6.5")
-        expect(page.get_by_role("img", name="f(x) = w^\\top x")).to_be_visible()
-        expect(page.locator(".comment").get_by_role("img", name="x^2")).to_be_visible()
+        expect(page.locator(".box math", has_text="⊤")).to_be_visible()
+        expect(page.locator(".comment").locator("math msup")).to_be_visible()
         assert page.evaluate("window.ran") is None
         page.screenshot(path=tmp_path / "feedback.png", full_page=True)
         page.goto((course / "grades/report.html").as_uri())

@@ -6,9 +6,9 @@ from datetime import datetime
 
 import nbformat
 import pytest
-from nbgrader.api import Gradebook
 
-from kernelgrade import lesson as lessons
+from kernelgrade import versions
+from kernelgrade.lesson import Lesson
 from kernelgrade.release import write_student_notebooks
 from tests.grading.term import (
     FORGETS_N,
@@ -16,10 +16,12 @@ from tests.grading.term import (
     NBGRADER,
     WRITTEN,
     auto_scores,
+    book,
     cell,
     change_master,
     edited,
     graded_cell,
+    mark_by_hand,
     page,
     query,
     rows,
@@ -28,6 +30,7 @@ from tests.grading.term import (
     solved,
     submit,
     weights,
+    writer,
     zipped,
 )
 
@@ -35,22 +38,6 @@ HIDDEN = """assert callable(ridge_weights)
 ### BEGIN HIDDEN TESTS
 assert np.allclose(ridge_weights(np.array([[1.0], [2.0]]), np.array([1.0, 2.0]), 0.5), 5 / 6), "unseen"
 ### END HIDDEN TESTS"""
-
-
-def book(course):
-    return Gradebook(f"sqlite:///{course}/gradebook.db", "kernelcourse")
-
-
-def mark_by_hand(course, student, score, name=WRITTEN):
-    with book(course) as gradebook:
-        grade = gradebook.find_grade(name, LESSON, LESSON, student)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        gradebook.find_comment(WRITTEN, LESSON, LESSON, student).manual_comment = "Say <why>."
-        gradebook.db.commit()
-
-
-def writer(text="It stays a line."):
-    return edited(**{WRITTEN: text})
 
 
 def test_second_run_grades_only_what_changed_and_keeps_manual_marks(course, grade):
@@ -69,10 +56,10 @@ def test_second_run_grades_only_what_changed_and_keeps_manual_marks(course, grad
     submit(course, {"c": writer("Something else.")})
     summary = grade("--gradebook=class.csv")
     assert "(1 in this run)" in summary
-    assert "1 changed after you marked" in summary
+    assert "Held back: c" in summary
     a, b, c = rows(course).values()
     assert (a["manual_score"], a["note"], b["manual_score"]) == ("1.5", "", "")
-    assert (c["manual_score"], c["note"]) == ("2", f"{WRITTEN} changed after it was marked")
+    assert (c["manual_score"], c["note"]) == ("2", f"held back: {WRITTEN} changed after it was marked")
     assert "Say &lt;why&gt;." in page(course, "a")
     assert (course / "grades/gradebook.csv").read_text().endswith("A,a,17.00\nB,b,\n")
 
@@ -133,15 +120,20 @@ def test_exercises_added_fixed_and_removed_after_submissions(course, grade):
     )
 
 
-def test_a_changed_declaration_regrades_its_own_lesson_alone(course, tmp_path, monkeypatch):
-    package = shutil.copytree(lessons.PACKAGE / "exercises", tmp_path / "package/exercises").parent
-    monkeypatch.setattr(lessons, "PACKAGE", package)
+def test_any_change_regrades_a_lesson_except_one_to_another_lesson(course, tmp_path, monkeypatch):
+    folders = [shutil.copytree(folder, tmp_path / folder.name) for folder in versions.FOLDERS]
+    monkeypatch.setattr(versions, "FOLDERS", folders)
+    modules = ["__init__", "lesson02", "lesson01", "comparison"]
     digests = []
-    for changed in ["__init__", "lesson02", "lesson01", "comparison"]:
-        with (package / "exercises" / f"{changed}.py").open("a") as file:
+    for changed in [*(folders[0] / f"exercises/{name}.py" for name in modules), folders[1] / "lesson.py"]:
+        with changed.open("a") as file:
             file.write("\n")
-        digests.append(lessons.Lesson(course / "solutions" / LESSON / f"{LESSON}.ipynb").digest)
-    assert digests[0] == digests[1] != digests[2] != digests[3]
+        lesson = Lesson(course / "solutions" / LESSON / f"{LESSON}.ipynb")
+        with pytest.raises(ValueError, match="Restart it"):
+            versions.version_of(lesson)
+        monkeypatch.setattr(versions, "_LOADED", versions._source_files())
+        digests.append(versions.version_of(lesson))
+    assert digests[0] == digests[1] != digests[2] != digests[3] != digests[4]
 
 
 def test_deadline_and_extensions_in_local_time_and_in_any_order(course, grade):
@@ -247,7 +239,7 @@ def test_exchange_from_release_to_feedback(course, grade, tmp_path):
     (returned,) = home.glob(f"{LESSON}/feedback/*/{LESSON}.html")
     feedback = returned.read_text()
     assert "so what multiplies λ?" in feedback
-    assert "<svg" in feedback
+    assert "<math" in feedback
     assert not [text for text in ("unseen", "Neither helps", "both cures leave", "://") if text in feedback]
     assert query(course, "SELECT count(timestamp) FROM submitted_assignment") == [(1,)]
     assert "1 graded (0 in this run)" in grade()

@@ -4,14 +4,13 @@ Stock nbgrader is slow, so marks are compared with it on two lessons, or with TH
 """
 
 import os
-import re
 
 import pytest
 
 from kernelcourse.exercises import find
 from kernelgrade.lesson import Lesson
-from kernelgrade.markup import MATHEMATICS, formula
-from kernelgrade.pages import Tally
+from kernelgrade.reports.markup import to_html
+from kernelgrade.reports.pages import Tally
 from tests.course import LESSONS, ROOT, answer_cells, read
 from tests.grading.term import NBGRADER, auto_scores, new_course, run, run_stock, solved, submit
 
@@ -60,5 +59,6 @@ def test_the_mathematics_of_each_written_question_can_be_set(lesson):
     ((part, question, answer),) = Tally(Lesson(ROOT / "solutions" / lesson / f"{lesson}.ipynb")).schemes()
     assert question.strip()
     assert part.scheme.strip()
-    formulas = ["".join(found) for found in re.findall(MATHEMATICS, question + answer + part.scheme)]
-    assert not [tex for tex in formulas if not formula(tex).startswith("<svg")]
+    page = to_html(question + answer + part.scheme)
+    assert "$" not in page
+    assert "\\" not in page

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.course import LESSONS, ROOT
-from tests.grading.term import WRITTEN, new_course, query
+from tests.grading.term import WRITTEN, cell, change_master, new_course, query, rows
 
 COMMENTS = {
     ("ann", "01-least-squares"): ["Clear, and right."],
@@ -52,6 +52,40 @@ def test_term_of_version_1_has_every_mark_and_comment(course, grade):
     for (student, lesson), comments in COMMENTS.items():
         page = (course / "grades/feedback" / student / f"{lesson}.html").read_text("utf-8")
         assert all(comment in page for comment in comments)
+
+
+def test_downloads_of_version_1_can_be_graded_again_in_any_order(course, grade):
+    grades = table(course)
+    for name in ("late3", "week3", "week2", "late1", "week1"):
+        summary = grade(f"downloaded/{name}.zip")
+        assert table(course) == grades
+    assert summary.count("Held back") == 2  # cy's answer changed after marking, and ann has a removed mark
+    assert "your mark of 0.5 is for dropped" in summary
+
+
+def test_archive_of_version_1_without_its_deadlines_keeps_its_penalties(course, grade):
+    grades = table(course)
+    (course / "deadlines.toml").unlink()
+    grade()
+    assert table(course) == grades
+
+
+def test_id_that_version_1_could_not_decode_is_mended(course, grade):
+    (course / ".grading/classes.json").write_text('{"01-least-squares": ["jos\\udce9"]}')
+    grade()
+    assert rows(course)["josé"]["status"] == "missing"
+
+
+def test_blank_answer_of_version_1_stays_blank_under_a_reworded_question(course, grade):
+    change_master(course, lambda master: cell(master, "question").update(source="### Why?\n\nSay why."))
+    grade()
+    assert rows(course)["eli"]["manual_score"] == "0"
+
+
+def test_later_format_is_refused(course, grade):
+    (course / ".grading/format").write_text("99")
+    with pytest.raises(SystemExit, match="format 99"):
+        grade()
 
 
 def test_notebooks_of_version_1_get_full_marks(course, grade):

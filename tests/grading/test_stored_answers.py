@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from kernelgrade.lesson import Lesson
-from kernelgrade.running import Session
-from kernelgrade.sandbox import Sandbox
+from kernelgrade.running.session import Session
+from kernelgrade.sandbox.jobs import Sandbox
 from tests.answers import load
 from tests.course import LESSONS, ROOT
 
@@ -27,10 +27,10 @@ def test_right_answers_pass_in_the_confined_worker(sandbox, name):
     source = (ROOT / "tests" / "answers" / f"{module}.py").read_text(encoding="utf-8")
     answers = [answer for answer in load() if answer.is_right and answer.function.__module__.endswith(module)]
     assert answers
-    with closing(Session(sandbox, Lesson(ROOT / "solutions" / name / f"{name}.ipynb"), 1)) as session:
-        outcome = session.run(re.sub(r"(?m)^from tests\.answers import .*$", NO_RECORDING, source))
-        assert outcome.kind == "returned", outcome.text
+    with closing(Session(sandbox, Lesson(ROOT / "solutions" / name / f"{name}.ipynb"), 1, 60)) as session:
+        run = session.run(re.sub(r"(?m)^from tests\.answers import .*$", NO_RECORDING, source))
+        assert not run.troubles
         for answer in answers:
             session.run(f"{answer.exercise} = {answer.function.__name__}")
-            result = session.check(answer.exercise, seed=12345)
-            assert result.get("status") == "correct", (str(answer), result)
+            check = session.check(answer.exercise, seed=12345)
+            assert check.share == 1, (str(answer), check)

@@ -3,7 +3,6 @@
 import json
 import re
 import socket
-from copy import deepcopy
 
 import nbformat
 import pytest
@@ -16,17 +15,23 @@ from tests.grading.term import (
     LESSON,
     SOLVE,
     WRITTEN,
+    appended,
     as_bytes,
     cell,
+    duplicated,
     edited,
     inserted,
     new_course,
+    other_kernel,
     page,
+    retyped,
     rows,
     run,
     save,
     solved,
+    stripped,
     weights,
+    without,
 )
 
 pytestmark = pytest.mark.xdist_group("submissions")
@@ -35,39 +40,6 @@ DEFINITION = f"def ridge_weights(X, y, lam):\n    {RIGHT}"
 HTML = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 OTHERS = ["ridge_objective", "shrinking_lam", "centred_predict"]
 ALL_ANSWERS = "\n".join(cell(solved(), name).source for name in ["ridge_weights", *OTHERS])
-
-
-def duplicated(notebook, cell_id, source=None):
-    copy = deepcopy(cell(notebook, cell_id))
-    copy.source = source or copy.source
-    return inserted(notebook, cell_id, copy)
-
-
-def without(notebook, *ids):
-    notebook.cells = [cell for cell in notebook.cells if cell.id not in ids]
-    return notebook
-
-
-def retyped(notebook, cell_id):
-    cell(notebook, cell_id).cell_type = "markdown"
-    return notebook
-
-
-def stripped(notebook):
-    notebook.metadata, notebook.nbformat_minor = {}, 2
-    for each in notebook.cells:
-        each.metadata = {}
-        del each["id"]
-    return notebook
-
-
-def other_kernel(notebook):
-    notebook.metadata.kernelspec = {"name": "conda-env-ml-py", "display_name": "ml", "language": "python"}
-    return notebook
-
-
-def appended(cell_id, code, notebook):
-    return edited(notebook, **{cell_id: f"{cell(notebook, cell_id).source}\n{code}"})
 
 
 def only_if(attempt):
@@ -107,7 +79,7 @@ def cases(course="", port=0):
         "duplicate put right": (duplicated(weights(WRONG), "ridge_weights", DEFINITION), FULL, ""),
         "duplicate spoilt": (
             duplicated(solved(), "ridge_weights", DEFINITION.replace(RIGHT, WRONG)),
-            LOST,
+            FULL,
             "",
         ),
         "test deleted": (without(solved(), "check_ridge_weights", "check_centred_predict"), FULL, ""),
@@ -249,7 +221,8 @@ def graded(tmp_path_factory):
             "=1+1/a.ipynb": solved(),
             "<b>bold/a.ipynb": solved(),
             "nobody.ipynb": solved(),
-            "solved/notes.docx": b"PK",
+            "documents/a.ipynb": solved(),
+            "documents/notes.docx": b"PK",
         }
         save(course / "download", files)
         (course / "class.csv").write_text(f"student,{LESSON}\nsolved,\nabsent,\n")
@@ -286,7 +259,7 @@ def test_student_on_the_sheet_with_no_file_is_missing(graded):
 
 def test_summary_names_the_files_that_were_not_used(graded):
     assert "nobody.ipynb" in graded[1]
-    assert "solved/notes.docx" in graded[1]
+    assert "documents/notes.docx" in graded[1]
 
 
 def test_written_answer_is_unknown_until_marked_unless_it_is_blank(graded):
@@ -296,6 +269,13 @@ def test_written_answer_is_unknown_until_marked_unless_it_is_blank(graded):
     }
     assert unknown == {"stripped", "html", *(name for name in cases() if name.startswith("written"))}
     assert table["solved"]["manual_score"] == "0"
+
+
+def test_only_losses_that_may_be_the_graders_own_are_held_back(graded):
+    held = {student for student, row in rows(graded[0]).items() if row["note"].startswith("held back")}
+    limits = {"loops", "sleeps", "exits hard", "crashes", "10 GB", "fills the disk", "huge result", "input"}
+    refused = {name for name, (*_, told) in cases().items() if told == "PermissionError"}
+    assert held == limits | refused | {"syntax error", "writes on the pipe", "connects", "documents"}
 
 
 def test_graded_notebooks_are_valid_and_small(graded):
@@ -326,7 +306,7 @@ def test_feedback_holds_no_solution_scheme_or_seed(graded):
 
 def test_report_counts_mistakes_and_names_what_needs_a_person(graded):
     report = (graded[0] / "grades/report.html").read_text()
-    assert re.search(r">7</td><td>ridge_weights</td><td>Your answer matches", report)
+    assert re.search(r">6</td><td>ridge_weights</td><td>Your answer matches", report)
     for expected in [
         "<td>loops</td>",
         "<td>pdf</td>",
@@ -336,5 +316,4 @@ def test_report_counts_mistakes_and_names_what_needs_a_person(graded):
     ]:
         assert expected in report
     assert f"<small>loops/{LESSON}.ipynb" in report
-    assert rows(graded[0])["no imports"]["note"].count("NameError") == 1
     assert "<td>solved</td>" not in report

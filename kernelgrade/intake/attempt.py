@@ -1,0 +1,118 @@
+"""One hand-in, and the rule for which of a student's hand-ins counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import IntEnum
+
+from kernelgrade.lms.origin import Origin
+from kernelgrade.storage import digest
+
+
+class Kind(IntEnum):
+    """What a file is to its lesson. One of a lower kind never displaces one of a higher."""
+
+    OTHER_FILE = 0
+    OTHER_LESSON = 1
+    UNTOUCHED = 2
+    SCRATCH = 3
+    """A notebook that defines less than half of the lesson's functions, even as stubs."""
+    WORK = 4
+    """A notebook with an answer in it, or one too damaged to tell."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What a student handed in at one time for one lesson, described by its best file."""
+
+    lesson: str
+    origin: Origin
+    download: str
+    """The digest of the download that it came in. Empty if it was found in submitted/."""
+    date: str
+    file: str
+    """The file's path in the download."""
+    copy: str
+    """The name of our copy in .grading/attempts/. Empty if it could not be read."""
+    kind: Kind
+    version: str
+    """The same for two notebooks in which the student has typed the same."""
+    answered: int = 0
+    problem: str = ""
+    """Why it cannot be graded."""
+    doubt: str = ""
+    """Why another of its files may be the one that was meant."""
+    others: dict[str, str] = field(default_factory=dict)
+    """The path of each other file, and the name of our copy."""
+    replaces: str = ""
+    """The `identity` of the attempt in whose place the instructor saved this one."""
+
+    @property
+    def identity(self) -> str:
+        return digest(f"{self.version} {self.origin.time} {self.origin.number}")
+
+
+@dataclass(frozen=True)
+class Choice:
+    attempt: Attempt
+    handed_in: Attempt
+    """The same attempt, unless the instructor has put that one in its place."""
+    time: datetime | None
+    """When it was handed in, in UTC."""
+    notes: list[str]
+    doubts: list[str]
+
+
+def choose(attempts: list[Attempt], in_utc: Callable[[datetime], datetime]) -> Choice:
+    """The latest attempt of the highest kind. The order in which downloads were graded plays no part."""
+    timeline = Timeline([attempt for attempt in attempts if not attempt.replaces] or attempts, in_utc)
+    best = max(timeline.attempts, key=timeline.rank)
+    notes, doubts = ["Canvas marks it late"] * best.origin.is_late, [best.doubt] * bool(best.doubt)
+    for rival in sorted(timeline.attempts, key=timeline.rank):
+        if rival.version == best.version or timeline.is_surely_later(best, rival):
+            continue
+        if rival.kind == best.kind > Kind.UNTOUCHED:
+            doubts.append(
+                f"two versions were handed in, and nothing shows which is the later ({_both(best, rival)})"
+            )
+        elif rival.kind == Kind.SCRATCH:
+            doubts.append(f"{rival.file} may be later than {best.file}, but holds few of the exercises")
+        elif timeline.is_surely_later(rival, best):
+            notes.append(f"{rival.file} came later, and does not count: {rival.problem or 'it is untouched'}")
+    counted = [best, *(attempt for attempt in attempts if attempt.replaces == best.identity)][-1]
+    time = timeline.time(counted) or timeline.time(best)
+    return Choice(counted, best, time, list(dict.fromkeys(notes)), list(dict.fromkeys(doubts)))
+
+
+class Timeline:
+    """Orders one student's attempts by the system's time, else by its number, else by the files' dates."""
+
+    def __init__(self, attempts: list[Attempt], in_utc: Callable[[datetime], datetime]) -> None:
+        downloaded = {attempt.version for attempt in attempts if attempt.download}
+        # Of a version that a download holds too, a copy found in submitted/ can add only a time stamp.
+        self.attempts = [a for a in attempts if a.download or a.origin.time or a.version not in downloaded]
+        self.in_utc = in_utc
+
+    def time(self, attempt: Attempt) -> datetime | None:
+        return self.in_utc(datetime.fromisoformat(attempt.origin.time)) if attempt.origin.time else None
+
+    def dates(self, attempt: Attempt) -> list[str]:
+        """The dates of all copies of this version. Moodle dates a file anew in each download."""
+        return [other.date for other in self.attempts if other.version == attempt.version]
+
+    def rank(self, attempt: Attempt) -> tuple:
+        order = self.time(attempt) or datetime.min, attempt.origin.number, min(self.dates(attempt))
+        return attempt.kind, *order, attempt.answered, attempt.version, attempt.date, attempt.download
+
+    def is_surely_later(self, a: Attempt, b: Attempt) -> bool:
+        if (time := self.time(a)) and (other_time := self.time(b)):
+            return time > other_time
+        if a.origin.number and b.origin.number:
+            return a.origin.number > b.origin.number
+        is_by_date = not (a.origin.time or b.origin.time or a.origin.number or b.origin.number)
+        is_one_clock = bool(a.download) == bool(b.download)
+        return is_by_date and is_one_clock and min(self.dates(a)) > max(self.dates(b))
+
+
+def _both(best: Attempt, rival: Attempt) -> str:
+    return f"graded: {best.file}; kept: {rival.file}, as .grading/attempts/{rival.copy}"

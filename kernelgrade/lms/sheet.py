@@ -1,0 +1,86 @@
+"""What all class sheets share: a row for each student, and a column for each assignment's scores."""
+
+import re
+from collections.abc import Collection
+
+from kernelgrade.lms.origin import Origin, lesson_pattern, names_lesson, spaced
+from kernelgrade.lms.roster import Roster
+from kernelgrade.lms.table import NUMBER, Table
+
+
+class Sheet:
+    SUFFIX = re.compile("(?!)")
+    """What the system adds to an assignment's name in its column's header."""
+    is_for_one_assignment = False
+
+    def __init__(self, table: Table, id_column: int, handed_in: Collection[Origin]) -> None:
+        self.table, self.id_column, self.handed_in = table, id_column, handed_in
+        self.students = {row: student for row in table.body if (student := self.student_at(row))}
+        """The student of each row that has one."""
+
+    @classmethod
+    def id_columns(cls, table: Table) -> list[int]:
+        """The columns that could hold the ids, if the table is a sheet of this system."""
+        return table.id_columns if any(map(cls.SUFFIX.search, table.header)) else []
+
+    def student_at(self, row: int) -> str:
+        student = self.table.id_at(row, self.id_column)
+        return "" if student.lower() == "points possible" else student
+
+    def roster(self) -> Roster:
+        return Roster(sorted(self.students.values()))
+
+    def stated_maximum(self, column: int) -> str:
+        """The text that gives full marks in this column. Canvas, and others after it, have a row for that."""
+        first = min(self.students)
+        rows = [i for i in self.table.body if i < first or self.table.cell(i, 0) == "Points Possible"]
+        return next((text for i in rows if re.search(r"\d", text := self.table.cell(i, column))), "")
+
+    @property
+    def matches(self) -> int:
+        """How many of those who handed in are on the sheet."""
+        roster = self.roster()
+        return len({roster.owner(origin) for origin in self.handed_in} & roster.owners)
+
+    def validate(self) -> None:
+        for row in self.students:
+            if any(cell.strip() for cell in self.table.rows[row][len(self.table.header) :]):
+                raise ValueError(f"{self.table.name}, row {row + 1}: there are more fields than headers")
+
+    def maximum(self, column: int) -> float | None:
+        """What the sheet gives for full marks in this column, if it says."""
+        if not (text := self.stated_maximum(column)):
+            return None
+        is_clear = NUMBER.fullmatch(text) and not re.fullmatch(r"\d+[.,]\d{3}", text)
+        if not is_clear or not (points := float(text.replace(",", "."))):
+            where = f"{self.table.name}: the maximum of {self.table.header[column]!r}"
+            raise ValueError(f"{where} is {text!r}. Write it as 10 or 7.5.")
+        return points
+
+    def column_named(self, title: str) -> int:
+        """The column with this header, or with this text in its header."""
+        exact = [j for j, header in enumerate(self.table.header) if header == title]
+        found = exact or [j for j, header in enumerate(self.table.titles) if title.lower() in header]
+        if len(found) != 1:
+            raise self.ambiguity(repr(title), found)
+        return found[0]
+
+    def candidates(self, lesson: str, is_alone: bool) -> list[int]:
+        """The columns that could hold this lesson. If it `is_alone`, one need not be named after it."""
+        names = [spaced(self.SUFFIX.sub("", header)).strip() for header in self.table.header]
+        scores = [j for j, header in enumerate(self.table.header) if self.SUFFIX.search(header)]
+        if exact := [j for j, name in enumerate(names) if re.fullmatch(lesson_pattern(lesson), name)]:
+            return exact
+        if named := [j for j, name in enumerate(names) if names_lesson(name, lesson)]:
+            number = re.escape(lesson.partition("-")[0].lstrip("0"))  # "Lesson 1 quiz" against "Homework 1"
+            return sorted(
+                {*named, *(j for j, name in enumerate(names) if re.search(rf"(?<!\d)0*{number}\b", name))}
+            )
+        has_unnumbered = any(not re.search(r"lesson ?\d", names[j]) for j in scores)
+        return scores if is_alone and has_unnumbered else []
+
+    def ambiguity(self, what: str, columns: Collection[int]) -> ValueError:
+        listed = "".join(f"\n  {self.table.header[j]}" for j in columns or range(len(self.table.header)))
+        return ValueError(
+            f"which column of {self.table.name} is for {what}? Give --column and one of:{listed}"
+        )

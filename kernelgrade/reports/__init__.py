@@ -1,0 +1,1 @@
+"""What grading writes for people to read or upload."""

@@ -1,0 +1,63 @@
+"""Markdown as HTML that needs no network and no script: HTML in it stays text, and TeX becomes MathML."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+import mistune
+from markupsafe import Markup, escape
+from math_core import LatexError, LatexToMathML
+
+MAX_TEXT, MAX_FORMULA = 20_000, 2_000
+DISPLAYED = (
+    r"\$\$(?P<dollars>[^$]+)\$\$|\\{1,2}\[(?P<brackets>(?s:.{1,2000}?))\\{1,2}\]"
+    r"|(?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}(?s:.{0,2000}?)\\end\{(?P=name)\})"
+)
+INLINE = r"\$(?P<dollar>[^$]+)\$|\\{1,2}\((?P<parentheses>(?s:.{1,2000}?))\\{1,2}\)"
+CODE = r"(?P<ticks>`+)(?s:.{1,2000}?)(?P=ticks)|(?<![^\n]\n)(?m:(?:^    .*\n?)+)|\\\$"
+MATHEMATICS = re.compile(f"(?P<code>{CODE})|{DISPLAYED}|{INLINE}")
+PLACE = "\ufffc"
+"""Stands for a formula while the Markdown is read, so that a line of TeX is never taken for a list."""
+
+_tex = LatexToMathML(allow_unreliable_rendering=True, macros={"bm": r"\boldsymbol"})
+
+
+@lru_cache(maxsize=200)
+def to_html(markdown: str) -> Markup:
+    if len(markdown) > MAX_TEXT:
+        return Markup("<pre>{}</pre>").format(markdown[: 5 * MAX_TEXT])
+    formulas: list[str] = []
+
+    def set_aside(match: re.Match[str]) -> str:
+        if match["code"]:
+            return match[0]
+        displayed = match["dollars"] or match["brackets"] or match["environment"]
+        formulas.append(formula(displayed or match["dollar"] or match["parentheses"], bool(displayed)))
+        return f"{PLACE}{len(formulas) - 1}{PLACE}"
+
+    html = _render(MATHEMATICS.sub(set_aside, markdown.replace(PLACE, "")))
+    # Only text gets its formulas back: in a tag, such as a link's title, markup must not appear.
+    place = rf"<[^>]*>|{PLACE}(\d+){PLACE}"
+    return Markup(
+        re.sub(place, lambda m: formulas[int(m[1])] if m[1] and int(m[1]) < len(formulas) else m[0], html)
+    )
+
+
+def formula(tex: str, is_displayed: bool = False) -> str:
+    """MathML, or the TeX itself if it has a fault."""
+    without_gaps = re.sub(r"\\\\\[[\d.]+[a-z]{2}\]", r"\\\\", tex)  # the library would print a row's [4pt]
+    try:
+        if len(tex) <= MAX_FORMULA:
+            return _tex.convert_with_local_state(without_gaps, displaystyle=is_displayed)
+    except LatexError:
+        pass
+    return f"<code>{escape(tex)}</code>"
+
+
+class _Renderer(mistune.HTMLRenderer):
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        """No image is loaded. The page shows those that were pasted in below the text."""
+        return f"[image: {text}]"
+
+
+_render: Any = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table"])

@@ -1,0 +1,128 @@
+"""Fill totals into the class sheet, without replacing a score that somebody else put there."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kernelgrade.lms.sheet import Sheet
+from kernelgrade.lms.table import NUMBER
+from kernelgrade.reports.rows import Row
+from kernelgrade.storage import read_json, write_atomically, write_json
+
+EXCUSED = ("ex", "n/a", "exempt", "excused")
+NO_SCORE = ("", "-", "--", "needs grading", "needs marking", "in progress")
+
+
+@dataclass
+class History:
+    """The column that a lesson's totals went into, and each total that was ever written for each student."""
+
+    column: str = ""
+    totals: dict[str, list[float]] = field(default_factory=dict)
+
+
+class Upload:
+    def __init__(self, sheet: Sheet, lessons: list[str], title: str | None, state_folder: Path) -> None:
+        """Settle each lesson's column. `title` is the part of a header that the instructor gave."""
+        self.sheet, self.table, self.path = sheet, sheet.table, state_folder / "uploads.json"
+        self.histories = {lesson: History(**raw) for lesson, raw in read_json(self.path).items()}
+        if len(lessons) != 1 and (title or sheet.is_for_one_assignment):
+            raise ValueError(f"which lesson is {self.table.name} for? Give --lesson.")
+        self.columns: dict[str, int] = {}
+        for lesson in lessons:
+            found = [sheet.column_named(title)] if title else self._candidates(lesson, len(lessons) == 1)
+            if len(found) == 1:
+                self.columns[lesson] = found[0]
+                sheet.maximum(found[0])  # so that an unclear one stops the run before it starts
+            elif found or len(lessons) == 1:
+                raise sheet.ambiguity(
+                    lesson if len(lessons) == 1 else f"{lesson} (also give --lesson)", found
+                )
+        if not self.columns:
+            raise sheet.ambiguity("which lesson (also give --lesson)", [])
+
+    def write(self, target: Path, rows: list[Row], is_provisional: bool, existing: str | None) -> list[str]:
+        """Write the filled sheet, and return what to tell the instructor.
+
+        `existing` is "keep" or "replace", for scores that are not ours. Without it, any raises ValueError.
+        """
+        said = []
+        for lesson in self.columns:
+            graded = {row.student: row for row in rows if row.lesson == lesson and row.marks}
+            said += self._fill(lesson, graded, is_provisional, existing)
+        write_json(self.path, {lesson: vars(history) for lesson, history in self.histories.items()})
+        write_atomically(target, bytes(self.table))
+        return said
+
+    def _candidates(self, lesson: str, is_alone: bool) -> list[int]:
+        used = self.histories.get(lesson, History()).column
+        if used and self.table.header.count(used) == 1:
+            return [self.table.header.index(used)]
+        return self.sheet.candidates(lesson, is_alone)
+
+    def _fill(
+        self, lesson: str, graded: dict[str, Row], is_provisional: bool, existing: str | None
+    ) -> list[str]:
+        column, students = self.columns[lesson], self.sheet.students
+        title, maximum = self.table.header[column], self.sheet.maximum(column)
+        history = self.histories.get(lesson, History())
+        history = self.histories[lesson] = history if history.column == title else History(title)
+
+        listed = [row for student, row in graded.items() if student in students.values()]
+        held = [row for row in listed if row.doubts]
+        unmarked = [row for row in listed if row.marks and not row.marks.is_marked and not row.doubts]
+        left_out = {row.student for row in held + unmarked * (not is_provisional)}
+        totals = {
+            i: _scaled(graded[student], maximum)
+            for i, student in students.items()
+            if student in graded.keys() - left_out and self.table.cell(i, column).lower() not in EXCUSED
+        }
+        foreign = [
+            i
+            for i in totals
+            if _is_foreign(self.table.cell(i, column), [totals[i], *history.totals.get(students[i], [])])
+        ]
+        if foreign and not existing:
+            raise self._refusal(column, foreign)
+        if existing == "keep":
+            totals = {i: total for i, total in totals.items() if i not in foreign}
+        self.table.put_numbers(column, totals)
+        for i, total in totals.items():
+            history.totals[students[i]] = sorted({total, *history.totals.get(students[i], [])})
+
+        scale = f", out of {maximum:g}," if maximum else ""
+        said = [f"Filled in {title!r}{scale} for {len(totals)} of {len(students)} students."]
+        if held:
+            said.append(f"  {len(held)} held back until you have looked.")
+        if unmarked and is_provisional:
+            said.append(f"  {len(unmarked)} provisional, with unmarked answers as 0.")
+        elif unmarked:
+            said.append(
+                f"  {len(unmarked)} left empty: a total is filled in only once its written answer is marked."
+            )
+            said.append("  To fill them in now, with unmarked answers as 0, add --provisional.")
+        if foreign:
+            fate = "kept" if existing == "keep" else "replaced"
+            said.append(f"  {len(foreign)} had other scores, which were {fate}.")
+        return said + [
+            f"  {student} is not on the sheet." for student in sorted(graded.keys() - students.values())
+        ]
+
+    def _refusal(self, column: int, rows: list[int]) -> ValueError:
+        examples = ", ".join(f"{self.sheet.students[i]} has {self.table.cell(i, column)}" for i in rows[:3])
+        return ValueError(
+            f"the sheet was not filled: {self.table.header[column]!r} holds scores that this command did not "
+            f"write ({examples}{', …' * (len(rows) > 3)}). If it is the wrong column, give --column. "
+            "Otherwise give --existing keep, or --existing replace."
+        )
+
+
+def _scaled(row: Row, maximum: float | None) -> float:
+    assert row.marks
+    points = row.auto_max + row.manual_max
+    return round(row.marks.total * (maximum or points) / (points or 1), 2)
+
+
+def _is_foreign(cell: str, ours: list[float]) -> bool:
+    if NUMBER.fullmatch(cell):
+        return all(abs(float(cell.replace(",", ".")) - total) > 0.006 for total in ours)
+    return cell.lower() not in NO_SCORE

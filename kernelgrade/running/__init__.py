@@ -1,0 +1,1 @@
+"""Run a submission against its master, and find its automatic scores."""

@@ -1,0 +1,216 @@
+"""What passes in the notebook passes in grading: untidy notebooks, run in a real kernel and in the grader.
+
+The notebooks are model-written. The student's computer has libraries and files that the grader's lacks.
+"""
+
+import os
+import random
+import re
+from copy import deepcopy
+
+import pytest
+from jupyter_client import KernelManager
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+
+from tests.grading import term
+from tests.grading.term import FORGETS_N, FULL, LESSON, SOLVE, cell, inserted, solved, weights
+
+pytestmark = pytest.mark.xdist_group("untidy")
+STUDENTS_OWN = {
+    "tqdm.py": b"def tqdm(items): return items",
+    "seaborn.py": b"def set_theme(): pass",
+    "google/colab.py": b"class drive: mount = print",
+    "my_helpers.py": b"from numpy.linalg import solve\nONE = 1.0",
+    "one.txt": b"1.0",
+}
+HARMLESS_LINES = [
+    "from tqdm import tqdm",
+    "import seaborn\nseaborn.set_theme()",
+    "import seaborn, math",
+    "from google.colab import drive\ndrive.mount('/content')",
+    "%cd ..",
+    "%pylab inline",
+    "%load_ext autoreload\n%autoreload 2",
+    "%config InlineBackend.figure_format = 'retina'",
+    "import os\nos.makedirs('figs', exist_ok=True)",
+    "display(3, display_id=True).update(4)",
+    "!echo hello",
+    "import subprocess; subprocess.run(['true'])",
+    "notes = open(OWN + '/one.txt').read()",
+    "try:\n    import my_helpers\nexcept KeyError:\n    pass",
+    "import asyncio\nawait asyncio.sleep(0)",
+    "import numpy; X = numpy.loadtxt(OWN + '/one.txt')",
+]
+"""None of them matters to an answer. OWN stands for the student's folder."""
+RIGHT, WRONG = f"return {SOLVE}", f"return {FORGETS_N}"
+SLOWLY = "import time\nfor _ in range(60):\n    end = time.process_time() + 0.1\n    while time.process_time() < end: pass"
+
+
+def above(cell_id, line, notebook=None):
+    notebook = notebook or solved()
+    return term.edited(notebook, **{cell_id: f"{line}\n{cell(notebook, cell_id).source}"})
+
+
+def copied_to_the_end(notebook, source):
+    """With the answer to ridge_weights and its check pasted at the bottom, and this as the answer."""
+    notebook.cells += deepcopy([cell(notebook, "ridge_weights"), cell(notebook, "check_ridge_weights")])
+    notebook.cells[-2].source = cell(weights(source), "ridge_weights").source
+    return notebook
+
+
+def full_marks():
+    """Notebooks that must get all the points, with nothing held back."""
+    notebooks = {f"setup {i}": above("setup", line) for i, line in enumerate(HARMLESS_LINES)}
+    notebooks |= {f"answer {i}": above("ridge_weights", line) for i, line in enumerate(HARMLESS_LINES)}
+    return notebooks | {
+        "one import": term.edited(
+            setup=cell(solved(), "setup").source.replace("import numpy", "import tqdm, numpy")
+        ),
+        "pylab's names": above("setup", "%pylab inline", weights(RIGHT.replace("np.eye", "eye"))),
+        "timed": above("ridge_weights", "%%time\nimport tqdm"),
+        "tunes": inserted(weights(f"{RIGHT} * best"), "setup", f"{SLOWLY}\nbest = _ / 59"),
+        "breaks a copy": copied_to_the_end(solved(), WRONG),
+        "mends a copy": copied_to_the_end(weights(WRONG), RIGHT),
+        "stops a cell early": inserted(solved(), "setup", "raise SystemError\nnp = None"),
+        "float32": weights(f"return ({SOLVE}).astype('float32')"),
+        "rounds": weights(f"return np.round({SOLVE}, 6)"),
+    }
+
+
+def held_back():
+    """Notebooks that pass only on the student's computer, and the cause that must be named."""
+    uses_one = f"{RIGHT} * one"
+    return {
+        "library": (
+            above("setup", "from my_helpers import solve", weights(RIGHT.replace("np.linalg.", ""))),
+            "my_helpers",
+        ),
+        "star": (above("setup", "from my_helpers import *", weights(f"{RIGHT} * ONE")), "my_helpers"),
+        "inside": (weights("from my_helpers import ONE", f"{RIGHT} * ONE"), "my_helpers"),
+        "file": (
+            inserted(weights(uses_one), "setup", "one = 2", "one = float(open(OWN + '/one.txt').read())"),
+            "one.txt",
+        ),
+        "chain": (
+            inserted(weights(uses_one), "setup", "import tqdm, my_helpers", "one = 2\none = my_helpers.ONE"),
+            "ModuleNotFoundError",
+        ),
+        "in place": (
+            inserted(
+                weights(f"{RIGHT} * len(ones)"), "setup", "ones = []\nones.append(open(OWN + '/one.txt'))"
+            ),
+            "one.txt",
+        ),
+        "memorised": (weights(f"w = {SOLVE}", "return w if lam in SEEN else 0 * w"), "fails on others"),
+    }
+
+
+def mixtures():
+    """Several kinds of untidiness at once, around right and wrong answers."""
+    for seed in range(12):
+        rng = random.Random(seed)
+        notebook = weights(WRONG) if seed % 2 else solved()
+        for line in rng.sample(HARMLESS_LINES, 4):
+            place = rng.choice([it.id for it in notebook.cells if it.cell_type == "code"])
+            notebook = above(place, line, notebook) if rng.random() < 0.7 else inserted(notebook, place, line)
+        yield f"mixture {seed}", notebook
+
+
+def everyone():
+    in_silence = weights("try: import my_helpers", "except ImportError: return y", RIGHT)
+    held = {name: notebook for name, (notebook, _) in held_back().items()}
+    return full_marks() | held | dict(mixtures()) | {"catches the error": in_silence}
+
+
+def run_in_kernel(notebook, manager, home):
+    """Run every cell, but no figure, and return the best score that a check of each exercise showed."""
+    cells = [it for it in notebook.cells if it.cell_type == "code" and not it.source.startswith("show.")]
+    fresh = new_code_cell(f"%reset -f\n%cd {home}/work")
+    client = NotebookClient(notebook | {}, km=manager, allow_errors=True, store_widget_state=False)
+    client.nb = type(notebook)(notebook, cells=[fresh, *cells])
+    client.execute(cleanup_kc=False)
+    client.kc.stop_channels()
+    scores = {}
+    for name, earned in re.findall(r"<b>(\w+): [a-z ]+ \(([\d.]+) of", str([it.outputs for it in cells])):
+        scores[f"check_{name}"] = max(float(earned), scores.get(f"check_{name}", 0))
+    return scores
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    """The kernel's scores, and the course. It has each notebook twice: as saved, and with outputs cleared."""
+    from kernelcourse.exercises import cases, find
+
+    home = term.save(tmp_path_factory.mktemp("home"), STUDENTS_OWN | {"work/keep": b""})
+    seen = {case.arguments[2] for case in cases.cases_of(find("ridge_weights"))}
+    course, manager, scores = term.new_course(tmp_path_factory.mktemp("class")), KernelManager(), {}
+    manager.start_kernel(env=os.environ | {"PYTHONPATH": str(home), "IPYTHONDIR": str(home)})
+    try:
+        for name, notebook in everyone().items():
+            for it in notebook.cells:
+                it.source = it.source.replace("OWN", repr(str(home))).replace("SEEN", repr(seen))
+            term.submit(course, {f"{name}, cleared": notebook})
+            scores[name] = run_in_kernel(notebook, manager, home)
+            term.submit(course, {name: notebook})
+    finally:
+        manager.shutdown_kernel(now=True)
+    students = [folder.name for folder in course.glob("submitted/*")]
+    (course / "class.csv").write_text("student;Lesson 1\n" + "".join(f"{name};\n" for name in students))
+    term.run(course, *term.GRADE, "--gradebook=class.csv", "--provisional")
+    return scores, course
+
+
+def is_held(course, student):
+    is_noted = term.rows(course)[student]["note"].startswith("held back")
+    assert is_noted == (f"\n{student};\n" in (course / "grades/gradebook.csv").read_text())
+    return is_noted
+
+
+def test_the_grader_never_gives_less_without_listing_the_row(graded):
+    in_kernel, course = graded
+    in_grading = term.auto_scores(course)
+    assert len(in_kernel) >= 50
+    for name, scores in in_kernel.items():
+        assert len(scores) == 4, name
+        is_lower = any(in_grading[name, LESSON][check] < score for check, score in scores.items())
+        assert is_held(course, name) == is_lower, name
+
+
+@pytest.mark.parametrize("name", full_marks())
+def test_line_that_fails_only_in_grading_costs_nothing(graded, name):
+    assert sum(graded[0][name].values()) == FULL
+    for student in (name, f"{name}, cleared"):
+        assert term.rows(graded[1])[student]["auto_score"] == str(FULL)
+        assert not is_held(graded[1], student)
+
+
+@pytest.mark.parametrize("name", held_back())
+def test_answer_that_needs_the_students_computer_is_held_with_its_cause(graded, name):
+    assert sum(graded[0][name].values()) == FULL
+    for student in (name, f"{name}, cleared"):
+        assert is_held(graded[1], student)
+        assert held_back()[name][1] in term.rows(graded[1])[student]["note"]
+
+
+def test_saved_check_that_says_more_is_listed_whatever_the_cause(graded):
+    assert "saved gives more (2 of 2)" in term.rows(graded[1])["catches the error"]["note"]
+
+
+def test_newer_pythons_syntax_costs_only_what_it_stands_in(course, grade):
+    newer = "print(t'{1}' ?? 2)"  # no Python reads this, so the test holds on all
+    term.submit(course, {"beside": above("setup", newer), "inside": weights(newer, RIGHT)})
+    grade()
+    beside, inside = term.rows(course).values()
+    assert (beside["auto_score"], beside["note"]) == (str(FULL), "")
+    assert inside["note"].startswith("held back: ridge_weights: SyntaxError")
+
+
+def test_installing_the_library_grades_again(course, tmp_path):
+    (libraries := tmp_path / "site-packages").mkdir()
+    term.submit(course, {"a": held_back()["library"][0]})
+    term.run(course, *term.GRADE, env={"PYTHONPATH": str(libraries)})
+    assert "No module named 'my_helpers'" in term.rows(course)["a"]["note"]
+    term.save(libraries, STUDENTS_OWN)
+    term.run(course, *term.GRADE, env={"PYTHONPATH": str(libraries)})
+    assert [term.rows(course)["a"][key] for key in ("auto_score", "note")] == [str(FULL), ""]
