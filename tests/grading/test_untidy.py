@@ -9,10 +9,10 @@ import re
 from copy import deepcopy
 
 import pytest
-from jupyter_client import KernelManager
-from nbclient import NotebookClient
-from nbformat.v4 import new_code_cell
+from jupyter_client.manager import start_new_kernel
+from nbformat.v4 import output_from_msg
 
+from kernelcourse.exercises import cases, find
 from tests.grading import term
 from tests.grading.term import FORGETS_N, FULL, LESSON, SOLVE, cell, inserted, solved, weights
 
@@ -44,7 +44,10 @@ HARMLESS_LINES = [
 ]
 """None of them matters to an answer. OWN stands for the student's folder."""
 RIGHT, WRONG = f"return {SOLVE}", f"return {FORGETS_N}"
-SLOWLY = "import time\nfor _ in range(60):\n    end = time.process_time() + 0.1\n    while time.process_time() < end: pass"
+TUNING = """import time
+end = time.process_time() + 5.5
+while time.process_time() < end:
+    best = 1 if time.process_time() > end - 0.2 else 0"""
 
 
 def above(cell_id, line, notebook=None):
@@ -69,7 +72,7 @@ def full_marks():
         ),
         "pylab's names": above("setup", "%pylab inline", weights(RIGHT.replace("np.eye", "eye"))),
         "timed": above("ridge_weights", "%%time\nimport tqdm"),
-        "tunes": inserted(weights(f"{RIGHT} * best"), "setup", f"{SLOWLY}\nbest = _ / 59"),
+        "tunes": inserted(weights(f"{RIGHT} * best"), "setup", TUNING),
         "breaks a copy": copied_to_the_end(solved(), WRONG),
         "mends a copy": copied_to_the_end(weights(WRONG), RIGHT),
         "stops a cell early": inserted(solved(), "setup", "raise SystemError\nnp = None"),
@@ -123,14 +126,14 @@ def everyone():
     return full_marks() | held | dict(mixtures()) | {"catches the error": in_silence}
 
 
-def run_in_kernel(notebook, manager, home):
-    """Run every cell, but no figure, and return the best score that a check of each exercise showed."""
+def run_in_kernel(notebook, client, home):
+    """Run every cell but the figures, and return the best score that a check of each exercise showed."""
     cells = [it for it in notebook.cells if it.cell_type == "code" and not it.source.startswith("show.")]
-    fresh = new_code_cell(f"%reset -f\n%cd {home}/work")
-    client = NotebookClient(notebook | {}, km=manager, allow_errors=True, store_widget_state=False)
-    client.nb = type(notebook)(notebook, cells=[fresh, *cells])
-    client.execute(cleanup_kc=False)
-    client.kc.stop_channels()
+    client.execute_interactive(f"%reset -f\n%cd -q {home}/work", output_hook=lambda _: None, timeout=60)
+    for it in cells:
+        messages = []
+        client.execute_interactive(it.source, output_hook=messages.append, timeout=120)
+        it.outputs = [output_from_msg(m) for m in messages if m["msg_type"] in ("execute_result", "error")]
     scores = {}
     for name, earned in re.findall(r"<b>(\w+): [a-z ]+ \(([\d.]+) of", str([it.outputs for it in cells])):
         scores[f"check_{name}"] = max(float(earned), scores.get(f"check_{name}", 0))
@@ -140,20 +143,21 @@ def run_in_kernel(notebook, manager, home):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     """The kernel's scores, and the course. It has each notebook twice: as saved, and with outputs cleared."""
-    from kernelcourse.exercises import cases, find
-
     home = term.save(tmp_path_factory.mktemp("home"), STUDENTS_OWN | {"work/keep": b""})
     seen = {case.arguments[2] for case in cases.cases_of(find("ridge_weights"))}
-    course, manager, scores = term.new_course(tmp_path_factory.mktemp("class")), KernelManager(), {}
-    manager.start_kernel(env=os.environ | {"PYTHONPATH": str(home), "IPYTHONDIR": str(home)})
+    course, scores = term.new_course(tmp_path_factory.mktemp("class")), {}
+    manager, client = start_new_kernel(
+        env=os.environ | {"PYTHONPATH": str(home), "IPYTHONDIR": f"{home}/.ipython"}
+    )
     try:
         for name, notebook in everyone().items():
             for it in notebook.cells:
                 it.source = it.source.replace("OWN", repr(str(home))).replace("SEEN", repr(seen))
             term.submit(course, {f"{name}, cleared": notebook})
-            scores[name] = run_in_kernel(notebook, manager, home)
+            scores[name] = run_in_kernel(notebook, client, home)
             term.submit(course, {name: notebook})
     finally:
+        client.stop_channels()
         manager.shutdown_kernel(now=True)
     students = [folder.name for folder in course.glob("submitted/*")]
     (course / "class.csv").write_text("student;Lesson 1\n" + "".join(f"{name};\n" for name in students))
