@@ -1,49 +1,69 @@
-"""Grade one class with `kernelcourse grade` and with stock nbgrader, then see how the cost grows.
+"""Grade a class on each lesson with `kernelcourse grade` and with stock nbgrader, then see how the cost grows.
 
-python -m benchmarks.grading [CLASS [SMALL LARGE]]     sizes; default: 60 100 1000
+python -m benchmarks.grading [LESSON ...] [--size 60] [--sample 8] [--seed 0] [--growth 100 1000]
 """
 
+import argparse
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
 
 from benchmarks.timing import Row, table
-from tests.course import answer_cells
+from tests.course import LESSONS, answer_cells, define, read, verdict
+from tests.exercises.test_mutants import Endless, mutants, processor_seconds
 from tests.grading import term
 
-SLIPS = {
-    "ridge_objective": ("np.mean(residuals**2)", "np.sum(residuals**2)"),
-    "ridge_weights": ("n * lam", "lam"),
-    "shrinking_lam": ("(1 - share) / share", "share"),
-    "centred_predict": ("y_mean + ", ""),
-}
+SKIPPED, SLIPPED = 0.1, 0.25
+"""The chance that an exercise is not tried, and that one which is tried has a slip."""
+DESIGN = "def splice_kernel():\n    return {}, {}"
+WEAKER_DESIGNS = [
+    "sum(kc.Spectrum(1).compose(window(p, p + 1)) for p in range(60))",
+    "kc.Spectrum(3).compose(window(0, 30)) + kc.Spectrum(3).compose(window(30, 60))",
+    "sum(kc.Spectrum(2).compose(window(p, p + 2)) for p in range(20, 40))",
+]
 
 
-def submission(number):
+@cache
+def slips(lesson, name):
+    """The master's solution broken in one place at a time, where that does not make it endless."""
+    if name == "splice_kernel":
+        return [DESIGN.format(kernel, lam) for kernel in WEAKER_DESIGNS for lam in (0.01, 0.3)]
+    found = []
+    for _, source in mutants(answer_cells(read("solutions", lesson))[name].source):
+        with suppress(Endless), processor_seconds(1):
+            verdict(name, define(lesson, name, source))
+            found.append(source)
+    return found
+
+
+def submission(lesson, number, seed):
     """A model-written notebook in which no answer has the text of another's. Most answers are right."""
-    rng = random.Random(number)
-    notebook = term.solved(only=[name for name in SLIPS if rng.random() < 0.9])
-    for name, cell in answer_cells(notebook).items():
-        if rng.random() < 0.25:
-            cell.source = cell.source.replace(*SLIPS[name])
+    rng = random.Random(f"{lesson} {number} {seed}")
+    tried = [name for name in answer_cells(read("solutions", lesson)) if rng.random() > SKIPPED]
+    notebook = term.solved(lesson, only=tried)
+    for name in tried:
+        cell = answer_cells(notebook)[name]
+        if rng.random() < SLIPPED and slips(lesson, name):
+            cell.source = rng.choice(slips(lesson, name))
         cell.source += f"  # version {number}"
-    written = f"With $\\lambda = 10^{{-{number}}}$, or with more points, $f(x) = w^\\top x$ is still a line."
-    return term.edited(notebook, **{term.WRITTEN: written})
+    written = next(cell for cell in notebook.cells if cell.source == "YOUR ANSWER HERE")
+    written.source = f"With $\\lambda = 10^{{-{number}}}$, $f(x) = w^\\top x$ is still a line."
+    return notebook
 
 
-def course_of(size, folder, is_zipped=False):
-    course = term.new_course(Path(tempfile.mkdtemp(dir=folder)))
+def course_of(lesson, size, folder, seed, is_zipped=False):
+    course = term.new_course(Path(tempfile.mkdtemp(dir=folder)), LESSONS)
+    notebooks = {str(i): submission(lesson, i, seed) for i in range(size)}
     if is_zipped:
-        files = {f"student_{i}_{9000 + i}_{term.LESSON}.ipynb": submission(i) for i in range(size)}
-        term.zipped(course / "download.zip", files)
+        term.zipped(course / "download.zip", {f"s_{i}_9{i}_a.ipynb": it for i, it in notebooks.items()})
     else:
-        term.submit(course, {str(i): submission(i) for i in range(size)})
+        term.submit(course, notebooks, lesson)
     return course
 
 
@@ -53,29 +73,33 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
-def against_stock(size, folder):
-    """Each time is of a whole command, from a course that has graded nothing, per submission."""
-    stock, plugged = course_of(size, folder), course_of(size, folder)
-    bare, full = course_of(size, folder, is_zipped=True), course_of(size, folder, is_zipped=True)
-    term.run_stock(stock, "generate_assignment", term.LESSON)
-    grading = seconds(term.run_stock, stock, "autograde", term.LESSON)
-    feedback = seconds(term.run_stock, stock, "generate_feedback", term.LESSON)
-    ours_bare = seconds(term.run, bare, *term.GRADE, "download.zip", "--no-feedback")
-    ours_full = seconds(term.run, full, *term.GRADE, "download.zip")
-    ours_plugged = seconds(term.run, plugged, *term.NBGRADER, "autograde", term.LESSON)
-    for course in (bare, full, plugged):
-        assert term.auto_scores(course) == term.auto_scores(stock), "the marks differ from stock nbgrader's"
-    case = f"each of {size} submissions"
-    yield Row("kernelcourse grade", case, "stock autograde", ours_bare / size, grading / size, 15)
-    yield Row(
-        "the same, with feedback", case, "and its feedback", ours_full / size, (grading + feedback) / size, 10
-    )
-    yield Row("our nbgrader autograde", case, "stock autograde", ours_plugged / size, grading / size, 1)
+def stock_seconds(course, lesson, sample):
+    """Stock nbgrader's time for each submission, with feedback, and without the time that it takes to start."""
+    term.run_stock(course, "generate_assignment", lesson)
+    grading = seconds(term.run_stock, course, "autograde", lesson, "--Execute.timeout=600")
+    feedback = seconds(term.run_stock, course, "generate_feedback", lesson)
+    starting = seconds(term.run_stock, course, "autograde", lesson)  # it finds nothing left to do
+    return (grading + feedback - 2 * starting) / sample
 
 
-def cost(size, folder):
+def against_stock(lesson, options, folder):
+    """Our time is that of the whole command, from a course that has graded nothing."""
+    stock = course_of(lesson, options.sample, folder, options.seed)
+    ours = course_of(lesson, options.size, folder, options.seed, is_zipped=True)
+    peer = stock_seconds(stock, lesson, options.sample)
+    each = seconds(term.run, ours, *term.GRADE, "download.zip") / options.size
+    assert term.auto_scores(stock).items() <= term.auto_scores(ours).items(), "the marks differ from stock's"
+    yield Row("kernelcourse grade", lesson, "stock nbgrader", each, peer, 25)
+    if lesson == term.LESSON:
+        plugged = course_of(lesson, options.size, folder, options.seed)
+        commands = [(*term.NBGRADER, command, lesson) for command in ("autograde", "generate_feedback")]
+        each = sum(seconds(term.run, plugged, *command) for command in commands) / options.size
+        yield Row("nbgrader's commands, with our settings", lesson, "stock nbgrader", each, peer, 2)
+
+
+def cost(size, folder, seed):
     """Seconds per submission, and the peak of the resident bytes of all its processes together."""
-    course = course_of(size, folder, is_zipped=True)
+    course = course_of(term.LESSON, size, folder, seed, is_zipped=True)
     start, peak = time.perf_counter(), 0
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     process = psutil.Popen([*term.GRADE, "download.zip"], cwd=course, **quiet)
@@ -88,16 +112,24 @@ def cost(size, folder):
     return each, peak
 
 
-def main(size=60, small=100, large=1000):
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lessons", nargs="*", type=int, help="numbers; default: all")
+    parser.add_argument("--size", type=int, default=60, help="of the class")
+    parser.add_argument("--sample", type=int, default=8, help="how many of the class stock nbgrader grades")
+    parser.add_argument("--seed", type=int, default=0, help="of the submissions")
+    parser.add_argument(
+        "--growth", type=int, nargs="*", default=[100, 1000], help="sizes for time and memory"
+    )
+    options = parser.parse_args()
+    lessons = [LESSONS[number - 1] for number in options.lessons] or LESSONS
     with tempfile.TemporaryDirectory() as folder:
-        table(against_stock(size, folder))
-        (small_each, small_peak), (large_each, large_peak) = cost(small, folder), cost(large, folder)
-    verdict = "met" if large_each <= small_each and large_peak < 1e9 else "**missed**"
-    print("\n| submissions, with feedback | each (ms) | peak memory (MB) | no more each, in under 1 GB |")
-    print("|--:|--:|--:|---|")
-    print(f"| {small:,} | {1e3 * small_each:.0f} | {small_peak / 1e6:.0f} | |")
-    print(f"| {large:,} | {1e3 * large_each:.0f} | {large_peak / 1e6:.0f} | {verdict} |")
+        table(row for lesson in lessons for row in against_stock(lesson, options, folder))
+        print("\n| submissions, with feedback | each (ms) | peak memory (MB) |\n|--:|--:|--:|")
+        for size in options.growth:
+            each, peak = cost(size, folder, options.seed)
+            print(f"| {size:,} | {1e3 * each:.0f} | {peak / 1e6:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

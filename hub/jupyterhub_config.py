@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from jupyterhub.spawner import Spawner
+from tornado.web import RedirectHandler
 
 HERE = Path(__file__).resolve().parent
 instructor, *students = (HERE / "users.txt").read_text().split()
@@ -56,6 +57,9 @@ c = get_config()  # noqa: F821
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"
 c.JupyterHub.cookie_secret_file = str(HERE / "state/cookie_secret")
 c.JupyterHub.db_url = f"sqlite:///{HERE}/state/jupyterhub.sqlite"
+# Formgrader's links to lessons leave out /user/NAME, so they reach the hub. Send them on to JupyterLab.
+to_lab = {"url": "/hub/user-redirect/lab/tree/{0}", "permanent": False}
+c.JupyterHub.extra_handlers = [(r"/(?:tree|notebooks)/(.*)", RedirectHandler, to_lab)]
 c.ConfigurableHTTPProxy.pid_file = str(HERE / "state/proxy.pid")
 c.Authenticator.allowed_users = {instructor, *students}
 c.Authenticator.allow_existing_users = False  # whoever leaves users.txt can no longer log in

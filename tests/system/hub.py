@@ -83,7 +83,9 @@ def running_hub(folder, programs):
             "--Spawner.args=['--LabApp.expose_app_in_browser=True']",
         ]
         variables = os.environ | {"NODE_PATH": "/usr/share/nodejs"}
-        process = subprocess.Popen([*hub.command, *options], cwd=folder, env=variables)
+        process = subprocess.Popen(
+            [*hub.command, *options], cwd=folder, env=variables, stdout=subprocess.DEVNULL
+        )  # as a service
         stack.callback(process.wait)
         stack.callback(process.terminate)  # the hub then stops its proxy and the users' servers
         wait_for_port(port, process)

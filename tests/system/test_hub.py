@@ -101,6 +101,34 @@ def test_each_student_gets_their_own_mark_and_feedback(hub):
     assert wrong.name in feedback(wrong) and "what multiplies λ" in feedback(wrong)
 
 
+def test_formgraders_links_and_the_terminals_commands_work(hub):
+    with browser_page() as page:
+        log_in(page, hub, hub.instructor)
+        command(page, "terminal:create-new")
+        page.locator(".jp-Terminal:visible").click()
+        page.wait_for_timeout(2000)
+        page.keyboard.type("command -v kernelcourse nbgrader > ~/found; touch ~/done\n")
+        for _ in range(300):
+            if not (hub.instructor.home / "done").exists():
+                page.wait_for_timeout(100)
+        found = (hub.instructor.home / "found").read_text().splitlines()
+        assert found == [str(hub.programs / name) for name in ("kernelcourse", "nbgrader")]
+
+        page.goto(f"{hub.url}/hub/user-redirect/formgrader")
+        row = page.locator("tr", has_text=LESSON)
+        for link, folder in [
+            (row.get_by_role("link", name=LESSON), "solutions"),
+            (row.locator(".preview a"), "release"),
+        ]:
+            with page.expect_popup() as opened:
+                link.click()
+            expect(opened.value.locator(".jp-BreadCrumbs")).to_contain_text(folder, **PATIENT)
+            expect(opened.value.locator(".jp-DirListing-content")).to_contain_text(
+                f"{LESSON}.ipynb", **PATIENT
+            )
+            opened.value.close()
+
+
 def test_a_student_finds_nothing_private(hub):
     exchange = hub.folder / "exchange/kernelcourse"
     assert len(list(exchange.glob("inbound/*/*.ipynb"))) == len(list(exchange.glob("feedback/*"))) == 2
