@@ -1,4 +1,4 @@
-"""Grade a class on each lesson with `kernelcourse grade` and with stock nbgrader, then see how the cost grows.
+"""Grade a class on each lesson with `kernelcourse grade` and with stock nbgrader, and see how cost grows.
 
 python -m benchmarks.grading [LESSON ...] [--size 60] [--sample 8] [--seed 0] [--growth 100 1000]
 """
@@ -74,7 +74,7 @@ def seconds(work, *arguments):
 
 
 def stock_seconds(course, lesson, sample):
-    """Stock nbgrader's time for each submission, with feedback, and without the time that it takes to start."""
+    """Stock nbgrader's time for each submission, with feedback, less the time that it takes to start."""
     term.run_stock(course, "generate_assignment", lesson)
     grading = seconds(term.run_stock, course, "autograde", lesson, "--Execute.timeout=600")
     feedback = seconds(term.run_stock, course, "generate_feedback", lesson)

@@ -35,6 +35,7 @@ def grade(arguments: argparse.Namespace) -> None:
         raise OSError("grading needs Linux. On Windows, use WSL 2 or a virtual machine.")
     if arguments.jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {arguments.jobs}")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the jobs have the other processors
     from kernelgrade.sandbox.jobs import Sandbox
 
     with closing(Sandbox()) as sandbox:  # it loads its libraries while this process loads nbgrader

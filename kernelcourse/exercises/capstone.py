@@ -1,16 +1,19 @@
 """Score a kernel for splice junctions: require its proof, and cross-validate it on fixed folds."""
 
+from functools import cache
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.linalg import lapack
 
 from kernelcourse import datasets
 from kernelcourse.arrays import Array
 from kernelcourse.exercises.comparison import require_array, show
 from kernelcourse.exercises.declaration import Function, Wrong
 from kernelcourse.kernels import Kernel
+from kernelcourse.models.linalg import cholesky
 
 SCORED, FOLDS = 1500, 5
 STEPS = {
@@ -22,6 +25,7 @@ STEPS = {
 }
 """Each accuracy that earns a further share of the points, and a way to reach it."""
 TOO_GOOD = 0.99  # the best designs that have not seen the labels stay below 98%
+NOISE = 0.002  # three sequences
 ZERO = 1e-12  # a prediction this small has no sign
 
 
@@ -67,6 +71,7 @@ def _shuffle(n: int) -> Array:
     return np.random.RandomState(0).permutation(n)
 
 
+@cache
 def shuffled_splice() -> tuple[Array, Array, Array]:
     """The sequences, their kinds, and y = ±1 for a junction or none. The first SCORED are scored."""
     sequences, kinds = datasets.splice()
@@ -81,13 +86,10 @@ def _scored_sequences() -> list[str]:
 
 
 class Folds:
-    """Kernel ridge regression on FOLDS equal folds, with point i in fold i mod FOLDS."""
+    """Kernel ridge regression with a PSD K on FOLDS equal folds, with point i in fold i mod FOLDS."""
 
     def __init__(self, K: Array, y: Array) -> None:
-        self.y, self.scale = y, K.diagonal().mean()
-        self.s, self.U = np.linalg.eigh(K)
-        if abs(K - K.T).max() > 1e-9 * self.s[-1] or self.s[0] < -1e-9 * self.s[-1]:
-            raise ValueError("kernel is not PSD: its Gram matrix is not symmetric, or has an eigenvalue < 0")
+        self.K, self.y, self.scale = K, y, K.diagonal().mean()
         if self.scale <= 0:
             raise ValueError("kernel is zero on all the sequences")
 
@@ -98,12 +100,12 @@ class Folds:
 
     def predictions(self, lam: float) -> Array:
         """f(xᵢ) from the fit without xᵢ's fold. As in leave-one-out, a fold's residuals are G_ff⁻¹[Gy]_f."""
-        y = self.y
-        s = np.maximum(self.s, 0) + (len(y) - len(y) // FOLDS) * lam
-        if s[0] < 1e-12 * s[-1]:
+        n, f = len(self.y), self.y.copy()
+        factor = cholesky(self.K / self.scale, (n - n // FOLDS) * lam / self.scale)
+        if factor is None or factor.diagonal().min() ** 2 < 1e-12 * n:
             raise ValueError("lam is so small beside the kernel's values that rounding swamps the fit")
-        root = self.U * np.sqrt(s[0] / s)  # root·rootᵀ is a multiple of G = (K + shift·I)⁻¹
-        coef, f = root @ (y @ root), y.copy()
+        root = np.triu(lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T)
+        coef = root @ (self.y @ root)  # root·rootᵀ is a multiple of G = (K + shift·I)⁻¹
         for fold in range(FOLDS):
             rows = root[fold::FOLDS]
             f[fold::FOLDS] -= np.linalg.solve(rows @ rows.T, coef[fold::FOLDS])
@@ -112,6 +114,19 @@ class Folds:
     def accuracy(self, predictions: Array) -> float:
         """The share with the right sign. A prediction of 0, up to rounding, is not right."""
         return float(np.mean(self.y * predictions > ZERO))
+
+    def climbs_to(self, goal: float, lam: float, accuracy: float) -> bool:
+        """Whether a power of ten on either side of `lam` reaches the goal before the accuracy falls."""
+        lams = self.lams(1)
+        for side in ([it for it in lams if it > lam], [it for it in reversed(lams) if it < lam]):
+            best = accuracy
+            for other in side:
+                if (reached := self.accuracy(self.predictions(other))) >= goal:
+                    return True
+                if reached < best - NOISE:
+                    break
+                best = max(best, reached)
+        return False
 
 
 def examine_design(answer: Function) -> Any:
@@ -139,8 +154,8 @@ def reaches_top_step(value: Any) -> None:
     if accuracy >= TOO_GOOD:
         raise Wrong(detail, "No design gets this far from the letters alone. Yours has seen the labels.")
     if ahead := [step for step in STEPS if accuracy < step]:
-        best = max(folds.accuracy(folds.predictions(other)) for other in folds.lams(1))
-        way = "This kernel gets there with another λ: see `show.tuning`." if best >= ahead[0] else ""
+        needs_tuning = folds.climbs_to(ahead[0], lam, accuracy)
+        way = "This kernel gets there with another λ: see `show.tuning`." if needs_tuning else ""
         if not way and np.median(abs(predictions)) <= ZERO:
             way = (
                 "Most of its predictions are 0, up to rounding: it finds hardly any two sequences alike. "

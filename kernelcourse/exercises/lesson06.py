@@ -1,6 +1,7 @@
 """Exercises of lesson 6: kernel nearest neighbours."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import cycle, zip_longest
 from typing import Any
 
@@ -282,8 +283,11 @@ def edit_witness(lengthscale: float) -> list[str]:
     return ["cat", "cut", "hut", "hat"]
 
 
+_words = cache(datasets.words)
+
+
 def _shuffled(rng: Generator) -> Array:
-    return rng.permutation(datasets.words()[0])
+    return rng.permutation(_words()[0])
 
 
 def _two_orders(rng: Generator) -> Iterator[Arguments]:
@@ -296,7 +300,7 @@ def _judge_split(value: Any, given: Array) -> None:
         raise Wrong(
             f"got {show(value)}", "Return True or False for each word, not words, indices or other numbers."
         )
-    words, sentiment = datasets.words()  # in the notebook's order, which breaks the ties
+    words, sentiment = _words()  # in the notebook's order, which breaks the ties
     test, y = np.isin(words, given[require_array(value, given.shape) == 1]), np.sign(sentiment)
     # A sound rule may pick other families in another order, so the second order must not fail it narrowly.
     slack = 0 if np.array_equal(given, _shuffled(np.random.default_rng(0))) else SLACK

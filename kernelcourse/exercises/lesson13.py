@@ -134,10 +134,12 @@ def _trial_sequences(length: int) -> list[str]:
 def _is_match_kernel(value: Any, weights: Array) -> None:
     sequences = _trial_sequences(len(weights))
     K = proved_gram(value, len(sequences))
-    for i, j in np.ndindex(K.shape):
+    letters = np.array([list(sequence) for sequence in sequences])
+    expected = (letters[:, None] == letters) @ weights
+    for i, j in np.argwhere(~np.isclose(K, expected, rtol=1e-9, atol=0)):
         x, z = sequences[i], sequences[j]
         try:
-            require_close(np.asarray(K[i, j]), np.asarray(weights @ np.equal(list(x), list(z))))
+            require_close(np.asarray(K[i, j]), np.asarray(expected[i, j]))
         except Wrong as wrong:
             raise Wrong(f"at x = {x}, z = {z}: {wrong.detail}") from None
 

@@ -4,6 +4,7 @@ Throughout, X is (n, d), Z is (m, d) and the result is (n, m). If `Z is X` the r
 A `profile` is an entrywise function, applied to each tile of the result. It may overwrite its argument.
 """
 
+import math
 from collections.abc import Callable
 from functools import reduce
 from operator import iadd
@@ -16,6 +17,7 @@ from kernelcourse.arrays import Array
 Profile = Callable[[Array], Array]
 
 HEIGHT, AREA = 100, 50_000  # a tile of this many floats stays in the processor's cache
+NARROW = 16  # up to this many columns, a sparse array costs more than it saves
 BELOW_DIAGONAL = np.tri(HEIGHT, k=-1, dtype=bool)
 
 
@@ -57,8 +59,29 @@ def inner_products(X: Array, Z: Array, profile: Profile = unchanged) -> Array:
     return tiled(K, lambda rows, columns: profile(np.ascontiguousarray(K[rows, columns])), Z is X)
 
 
-def sparse_inner_products(F: Any, G: Any, symmetric: bool) -> Array:
-    """FGᵀ for SciPy sparse arrays. Columns that are often non-zero are quicker to multiply as dense ones."""
+def count_table(rows: Array, columns: Array, shape: tuple[int, int]) -> Any:
+    """How often each pair (row, column) occurs. It is a SciPy sparse array, unless it is narrow."""
+    if shape[1] <= NARROW:
+        return np.bincount(rows * shape[1] + columns, minlength=math.prod(shape)).reshape(shape).astype(float)
+    from scipy.sparse import csc_array
+
+    return csc_array((np.ones(len(rows)), (rows, columns)), shape)
+
+
+def side_by_side(blocks: list[Any]) -> Any:
+    """One array with the columns of all the blocks. It is sparse if any of them is."""
+    if all(isinstance(block, np.ndarray) for block in blocks):
+        return np.hstack(blocks)
+    from scipy.sparse import csc_array, hstack
+
+    return hstack([csc_array(block) for block in blocks])
+
+
+def feature_products(F: Any, G: Any, symmetric: bool) -> Array:
+    """FGᵀ, dense or sparse. Columns that are often non-zero are quicker to multiply as dense ones."""
+    if isinstance(F, np.ndarray):
+        K = _product(F, G, symmetric)
+        return tiled(K, lambda rows, columns: K[rows, columns].copy(), symmetric)
     F, G = F.tocsc(), G.tocsc()
     often = (np.diff(F.indptr) / F.shape[0]) * (np.diff(G.indptr) / G.shape[0]) > 1e-3
     rest = (F[:, ~often].tocsr() @ G[:, ~often].T).toarray()

@@ -16,7 +16,7 @@ import numpy as np
 from kernelcourse.arrays import Array, require_count
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.formulas import number, raised, times
-from kernelcourse.kernels.pairwise import power, sparse_inner_products
+from kernelcourse.kernels.pairwise import feature_products, power, side_by_side
 
 FEW = 4  # a longer sum is written with an ellipsis, and evaluated through its terms' explicit features
 
@@ -93,24 +93,21 @@ class Sum(Rule):
         explicit, others = self._split(X, Z)
         if explicit is None:
             return super().gram(X, Z)
-        K = sparse_inner_products(*explicit, symmetric=Z is X)
+        K = feature_products(*explicit, symmetric=Z is X)
         for a, part in others:
             K += imul(part.gram(X, Z), a)
         return K
 
     def _split(self, X: Array, Z: Array) -> tuple[tuple[Any, Any] | None, list[tuple[float, Kernel]]]:
         """The factors of the terms that have them, side by side, and the other terms."""
-        from scipy.sparse import csc_array, hstack
-
         left, right, others = [], [], []
         for a, part in zip(self.weights, self.parts, strict=True):
             if factors := part.factors(X, Z):
-                F, G = factors
-                right.append(csc_array(G))
-                left.append(a * (right[-1] if F is G else csc_array(F)))
+                left.append(a * factors[0])
+                right.append(factors[1])
             else:
                 others.append((a, part))
-        return (hstack(left), hstack(right)) if left else None, others
+        return (side_by_side(left), side_by_side(right)) if left else None, others
 
     def factors(self, X: Array, Z: Array) -> tuple[Any, Any] | None:
         explicit, others = self._split(X, Z)

@@ -9,7 +9,7 @@ from kernelcourse.arrays import Array, as_words
 from kernelcourse.kernels.base import Family
 from kernelcourse.kernels.families import Radial, gaussian
 from kernelcourse.kernels.formulas import over
-from kernelcourse.kernels.pairwise import Profile, sparse_inner_products
+from kernelcourse.kernels.pairwise import Profile, count_table, feature_products
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,13 @@ class Spectrum(Family):
         return as_words(X, name)
 
     def counts(self, words: Array) -> Any:
-        """A sparse array with a row for each word, and a column for each substring."""
-        from scipy.sparse import csc_array
-
+        """An array, sparse if it is wide, with a row for each word and a column for each substring."""
         lengths = np.fromiter(map(len, words), int)
         text = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
         owner = np.repeat(np.arange(len(words)), lengths)  # the word that each letter is in
         starts = np.flatnonzero(lengths.cumsum()[owner] - np.arange(len(text)) >= self.k)
         if len(starts) == 0:
-            return csc_array((len(words), 1))
+            return np.zeros((len(words), 1))
 
         digits = np.cumsum(np.bincount(text) > 0)[text] - 1  # the alphabet is numbered 0, 1, 2, …
         base, codes = digits.max() + 1, np.zeros_like(starts)
@@ -43,17 +41,17 @@ class Spectrum(Family):
             codes = codes * base + digits[starts + i]
             if codes.max() > len(codes):  # close the gaps, so that the numbers never overflow
                 codes = np.unique(codes, return_inverse=True)[1]
-        return csc_array((np.ones(len(codes)), (owner[starts], codes)), (len(words), codes.max() + 1))
+        return count_table(owner[starts], codes, (len(words), codes.max() + 1))
 
     def factors(self, X: Array, Z: Array) -> tuple[Any, Any]:
         counts = self.counts(X if Z is X else np.concatenate([X, Z]))
         return (counts, counts) if Z is X else (counts[: len(X)], counts[len(X) :])
 
     def gram(self, X: Array, Z: Array) -> Array:
-        return sparse_inner_products(*self.factors(X, Z), symmetric=Z is X)
+        return feature_products(*self.factors(X, Z), symmetric=Z is X)
 
     def gram_diagonal(self, X: Array) -> Array:
-        return self.counts(X).power(2).sum(axis=1)
+        return (self.counts(X) ** 2).sum(axis=1)
 
 
 @dataclass(frozen=True)

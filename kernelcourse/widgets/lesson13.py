@@ -18,6 +18,7 @@ from kernelcourse.exercises.lesson13 import LETTERS
 from kernelcourse.kernels import Kernel, Spectrum
 from kernelcourse.models import KernelRidge
 from kernelcourse.models.base import require_kernel
+from kernelcourse.models.linalg import require_psd
 from kernelcourse.widgets.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, Still, dots, legend, panels
 from kernelcourse.widgets.live import Live, Yours, log_slider
 from kernelcourse.widgets.maps import Shading
@@ -32,7 +33,8 @@ def tuning(kernel: Kernel | None = None) -> Live:
     kernel = Spectrum(3) if kernel is None else kernel
     require_kernel(kernel)
     sequences, kinds, y = (column[:SCORED] for column in shuffled_splice())
-    folds = Folds(kernel(sequences), y)
+    require_psd(K := kernel(sequences), "kernel")
+    folds = Folds(K, y)
     lams = folds.lams(3)
     predictions = {lam: folds.predictions(lam) for lam in lams}
     accuracies = {lam: folds.accuracy(f) for lam, f in predictions.items()}
@@ -119,7 +121,8 @@ def standing(splice_kernel: Function | None = None) -> Still:
     axes.vlines(steps, -1, 1, GREY, ":", lw=1, zorder=3)
     try:
         kernel, lam = splice_kernel()  # type: ignore[misc]
-        folds = Folds(kernel(sequences), y)
+        require_psd(K := kernel(sequences), "kernel")
+        folds = Folds(K, y)
         accuracy = folds.accuracy(folds.predictions(lam))
     except Exception:  # not written yet, or broken: its check says which
         verdict = "Your accuracy will show here once your design runs"

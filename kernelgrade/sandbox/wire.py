@@ -19,16 +19,17 @@ KINDS = get_args(get_type_hints(Outcome)["kind"])
 FAILURES = get_args(Failure)
 
 
-def encode(outcome: Outcome) -> bytes:
-    floats: list[bytes] = []
+def encode(outcome: Outcome) -> list[bytes | memoryview]:
+    """The pieces of the reply, in order. An array is not copied."""
+    floats: list[memoryview] = []
 
     def set_aside(array: np.ndarray) -> dict[str, tuple[int, ...]]:
-        floats.append(np.asarray(array, float).tobytes())
+        floats.append(np.ascontiguousarray(array, float).ravel().view(np.uint8).data)
         return {"shape": array.shape}
 
     fields = [outcome.kind, outcome.value, outcome.text, outcome.printed, outcome.failure]
     header = json.dumps(fields, default=set_aside).encode()
-    return b"".join([SIZES.pack(len(header), sum(map(len, floats))), header, *floats])
+    return [SIZES.pack(len(header), sum(map(len, floats))), header, *floats]
 
 
 def decode(header: bytes | bytearray, floats: bytes | bytearray) -> Outcome:

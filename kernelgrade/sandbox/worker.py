@@ -39,10 +39,10 @@ def work(shell: Shell, channel: int, scratch: str, confined: bool) -> None:
                 confine(scratch)
             outcome = Outcome("returned")
         except OSError as error:
-            replies.write(encode(Outcome("raised", text=str(error))))
+            replies.writelines(encode(Outcome("raised", text=str(error))))
             return
         while True:
-            replies.write(encode(outcome))
+            replies.writelines(encode(outcome))
             replies.flush()
             method, *arguments = pickle.load(requests)
             outcome = getattr(shell, method)(*arguments)

@@ -133,7 +133,7 @@ def random_value(rng, depth=0):
 def test_plain_values_cross_the_pipe_exactly():
     rng = np.random.default_rng(0)
     for value in (random_value(rng) for _ in range(300)):
-        data = wire.encode(Outcome("returned", value))
+        data = b"".join(wire.encode(Outcome("returned", value)))
         end = wire.SIZES.size + wire.SIZES.unpack_from(data)[0]
         assert agree(wire.decode(data[wire.SIZES.size : end], data[end:]).value, value, tolerance=0)
 
