@@ -16,6 +16,7 @@ PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 BASE64 = "[A-Za-z0-9+/=]+"
 INLINE_PICTURE = re.compile(rf"data:({'|'.join(PICTURE_TYPES)});base64,({BASE64})")
 """Colab pastes a picture into the text like this. JupyterLab makes it an attachment."""
+PICTURE_LINK = re.compile(r"!\[[^\]]{0,200}\]\(attachment:[^)]{0,200}\)")
 CHECK_HEADING = re.compile(r"\b(\w{1,99}): (?:correct|not yet) \((\d+(?:\.\d+)?) of ([1-9]\d*) point")
 
 
@@ -113,7 +114,9 @@ def _cell(raw: Json, released: set[str]) -> Cell:
     kind, pictures = "code" if raw["cell_type"] == "code" else "markdown", []
     if kind == "markdown":
         pictures = [*_attached_pictures(raw), *(Picture(*found) for found in INLINE_PICTURE.findall(source))]
-        source = INLINE_PICTURE.sub("attachment:pasted", source)
+        source = (
+            PICTURE_LINK.sub("(picture)", INLINE_PICTURE.sub("attachment:", source)) if pictures else source
+        )
     return Cell(kind, source, str(raw.get("id", "")), str(name), tuple(pictures), is_as_released)
 
 

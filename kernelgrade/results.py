@@ -103,7 +103,8 @@ def _cell_from(raw: Json) -> GradedCell:
 
 
 def _picture_links(count: int) -> str:
-    return "".join(f"\n\n![A pasted picture](attachment:picture-{i})" for i in range(count))
+    links = "".join(f"\n\n![A pasted picture](attachment:picture-{i})" for i in range(count))
+    return links and f"{links}\n\n<style>.nbgrader_cell img {{ max-width: 100% }}</style>"
 
 
 def _aside(cell_id: str, title: str, text: str) -> Json:

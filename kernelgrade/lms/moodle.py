@@ -9,7 +9,7 @@ from functools import cached_property
 from kernelgrade.lms.origin import Hints, Origin, as_id
 from kernelgrade.lms.roster import Roster, words
 from kernelgrade.lms.sheet import Sheet
-from kernelgrade.lms.table import NUMBER, PARTICIPANT, Table
+from kernelgrade.lms.table import NUMBER, PARTICIPANT, Table, as_number
 
 PATH = re.compile(r"(^|/)(?P<student>[^/]*?)_assignsubmission_")
 """Its `student` is NAME_ID, or just the name of the default team, which has no id."""
@@ -78,7 +78,7 @@ class MoodleSheet(Sheet):
         titled = self._titled("maximum grade")
         for column in reversed(range(len(self.table.header))) if titled is None else [titled]:
             values = {self.table.cell(row, column) for row in self.students}
-            if len(values) == 1 and NUMBER.fullmatch(values.pop()):
+            if all(map(NUMBER.fullmatch, values)) and len(set(map(as_number, values))) == 1:
                 return column
         raise ValueError(
             f"{self.table.name}: Moodle's maximum grade must be one plain number, the same in all rows"

@@ -5,7 +5,9 @@ from collections.abc import Collection
 
 from kernelgrade.lms.origin import Origin, lesson_pattern, names_lesson, spaced
 from kernelgrade.lms.roster import Roster
-from kernelgrade.lms.table import NUMBER, Table
+from kernelgrade.lms.table import NUMBER, Table, as_number
+
+NOBODYS_ROWS = ("points possible", "total", "average")
 
 
 class Sheet:
@@ -25,7 +27,8 @@ class Sheet:
 
     def student_at(self, row: int) -> str:
         student = self.table.id_at(row, self.id_column)
-        return "" if student.lower() == "points possible" else student
+        is_nobody = self.table.cell(row, 0).lower() in NOBODYS_ROWS or not re.search(r"\w", student)
+        return "" if is_nobody else student
 
     def roster(self) -> Roster:
         return Roster(sorted(self.students.values()))
@@ -52,7 +55,7 @@ class Sheet:
         if not (text := self.stated_maximum(column)):
             return None
         is_clear = NUMBER.fullmatch(text) and not re.fullmatch(r"\d+[.,]\d{3}", text)
-        if not is_clear or not (points := float(text.replace(",", "."))):
+        if not is_clear or not (points := as_number(text)):
             where = f"{self.table.name}: the maximum of {self.table.header[column]!r}"
             raise ValueError(f"{where} is {text!r}. Write it as 10 or 7.5.")
         return points

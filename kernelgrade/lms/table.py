@@ -15,7 +15,7 @@ ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 ID_TITLES = ["id", "username", "student", "student id", "student_id", "sis user id", "sis login id"]
 PARTICIPANT = re.compile(r"[^\W\d][^\d]*(\d+)")
 """Moodle's "Participant 4711", in any language."""
-NUMBER = re.compile(r"\d+([.,]\d+)?")
+NUMBER = re.compile(r"\d+(?:([.,]\d+)(?:[eE][+-]?\d\d?)?)?")
 Rows = list[list[str]]
 
 
@@ -51,7 +51,9 @@ class Table:
 
     def id_at(self, row: int, column: int) -> str:
         """The cell as an id. pandas saves 4711 as 4711.0 if its column has a gap, as Canvas's has."""
-        return re.sub(r"^(\d+)[.,]0$", r"\1", self.cell(row, column))
+        text = self.cell(row, column)
+        is_respelt = NUMBER.fullmatch(text) and not (text.isascii() and text.isdecimal())
+        return f"{as_number(text):.0f}" if is_respelt and as_number(text).is_integer() else text
 
     @property
     def id_columns(self) -> list[int]:
@@ -80,6 +82,11 @@ def decoded(data: bytes) -> tuple[str, str]:
     """The text, and its encoding."""
     result = UnicodeDammit(data, user_encodings=ENCODINGS)
     return result.unicode_markup or "", result.original_encoding or ENCODINGS[0]
+
+
+def as_number(text: str) -> float:
+    """The value of a text that NUMBER matches."""
+    return float(text.replace(",", "."))
 
 
 def tidy(cell: str) -> str:

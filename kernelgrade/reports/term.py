@@ -87,7 +87,7 @@ class TermReport:
             )
         if held := sum(bool(row.doubts) for row in rows):
             tasks.append(
-                f"{held} held back from the class sheet. Look at each, and give or resolve its score in "
+                f"{held} held back from the class sheet. Look at each, and give its score in "
                 "Formgrader. To let a total stand as it is, grade again with `--accept STUDENT`."
             )
         for lesson in sorted({lesson for _, lesson in self._rows} - self.course.lessons.keys()):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kernelgrade.lms.sheet import Sheet
-from kernelgrade.lms.table import NUMBER
+from kernelgrade.lms.table import NUMBER, as_number
 from kernelgrade.reports.rows import Row
 from kernelgrade.storage import read_json, write_atomically, write_json
 
@@ -124,5 +124,5 @@ def _scaled(row: Row, maximum: float | None) -> float:
 
 def _is_foreign(cell: str, ours: list[float]) -> bool:
     if NUMBER.fullmatch(cell):
-        return all(abs(float(cell.replace(",", ".")) - total) > 0.006 for total in ours)
+        return all(abs(as_number(cell) - total) > 0.006 for total in ours)
     return cell.lower() not in NO_SCORE

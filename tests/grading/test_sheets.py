@@ -84,8 +84,12 @@ def test_column_can_be_named(course, grade):
     assert (course / "grades/gradebook.csv").read_text().endswith("A,52,,7.00\n")
 
 
-def test_ids_that_were_saved_as_floats_are_found(tmp_path):
-    save(tmp_path, {"class.csv": b"Student,ID,Lesson 1 (7)\nPoints Possible,,10\nA,4711.0,\n"})
+@pytest.mark.parametrize("spelling", ["4711.0", "4.711E+03", "４７１１"])
+def test_ids_that_were_saved_as_numbers_are_found(tmp_path, spelling):
+    save(
+        tmp_path,
+        {"class.csv": f"Student,ID,Lesson 1 (7)\nPoints Possible,,10\nA,{spelling},\n,-,\nTotal,9,".encode()},
+    )
     assert lms.read_sheet(Table(tmp_path / "class.csv"), [Origin("4711")]).students == {2: "4711"}
 
 

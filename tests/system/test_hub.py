@@ -107,7 +107,7 @@ def test_formgraders_links_and_the_terminals_commands_work(hub):
         command(page, "terminal:create-new")
         page.locator(".jp-Terminal:visible").click()
         page.wait_for_timeout(2000)
-        page.keyboard.type("command -v kernelcourse nbgrader > ~/found; touch ~/done\n")
+        page.keyboard.type("which kernelcourse nbgrader > ~/found; touch ~/done\n")
         for _ in range(300):
             if not (hub.instructor.home / "done").exists():
                 page.wait_for_timeout(100)
