@@ -32,7 +32,9 @@ def grade(options: Namespace, sandbox: Sandbox) -> None:
     report, filled = TermReport(course, options.out, options.feedback), options.out / "gradebook.csv"
     with course.opened() as book:
         intake = plan_intake(course, options.path, table, lesson)
-        upload = intake.sheet and Upload(intake.sheet, intake.lessons, options.column, course.state_folder)
+        upload = intake.sheet and Upload(
+            intake.sheet, intake.lessons, options.column, options.existing, course.state_folder
+        )
         counting = intake.store(list(upload.columns) if upload else [])
         accepted = _accepted(course, counting, options.accept, intake.lessons)
         for name in sorted({name for _, name in counting}):
@@ -50,8 +52,9 @@ def grade(options: Namespace, sandbox: Sandbox) -> None:
             _say([f"The download is for {', '.join(intake.downloads)}."])
         _say([*lower_limits(), *report.summary(), *(f"Not used: {remark}" for remark in intake.remarks)])
         if upload:
-            filled.unlink(missing_ok=True)  # if this sheet is refused, an older one must not pass for it
-            _say(upload.write(filled, report.rows, options.provisional, options.existing))
+            if filled.exists() and not filled.samefile(options.gradebook):
+                filled.unlink()  # if this sheet is refused, an older one must not pass for it
+            _say(upload.write(filled, report.rows, options.provisional))
         elif filled.exists():
             _say([f"{filled} is from an earlier run. Give --gradebook to bring it up to date."])
         _say([*report.tasks(), f"Start with {options.out / 'report.html'}. The grades are beside it."])

@@ -86,7 +86,7 @@ def _mention_documents(submission: Submission) -> None:
     """Formgrader shows only the notebook, so name what came with it. A blank answer may be in there."""
     documents = [
         f"{PurePosixPath(path).name} (kept as .grading/attempts/{copy})"
-        for path, copy in submission.choice.attempt.others.items()
+        for path, copy in submission.choice.other_files.items()
         if PurePosixPath(copy).suffix in DOCUMENTS
     ]
     if documents and not submission.problem:

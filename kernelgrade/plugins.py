@@ -4,6 +4,7 @@ nbgrader runs all of these in the course's folder.
 """
 
 import csv
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import nbformat
 from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.api import Gradebook
 from nbgrader.plugins.export import CsvExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
@@ -20,7 +21,6 @@ from kernelgrade.course import Course
 from kernelgrade.grader import Grader
 from kernelgrade.intake.submitted import Key, collect, publish
 from kernelgrade.reports.pages import feedback_page
-from kernelgrade.reviews import WHOLE, Review, Reviews
 from kernelgrade.sandbox.jobs import Sandbox
 from kernelgrade.submission import Submission
 
@@ -82,33 +82,20 @@ class Export(CsvExportPlugin):
     """`nbgrader export`, with an empty score where nbgrader's own would write one that is not settled."""
 
     def export(self, gradebook: Gradebook) -> None:
+        settled = {
+            (submission.student, submission.lesson.name)
+            for submission in _up_to_date(self.config)
+            if not (submission.problem or submission.marks.doubts) and submission.marks.is_marked
+        }
         super().export(gradebook)
-        path, course = Path(self.to or "grades.csv"), Course(Path.cwd(), self.config)
+        path = Path(self.to or "grades.csv")
         with path.open(newline="") as file:
             header, *rows = csv.reader(file)
         for row in rows:
-            if not _is_settled(
-                course, gradebook, row[header.index("student_id")], row[header.index("assignment")]
-            ):
+            if (row[header.index("student_id")], row[header.index("assignment")]) not in settled:
                 row[header.index("raw_score") - len(header)] = row[header.index("score") - len(header)] = ""
         with path.open("w", newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([header, *rows])
-
-
-def _is_settled(course: Course, gradebook: Gradebook, student: str, lesson: str) -> bool:
-    """Whether the latest submission is graded and marked, with nothing left to look at."""
-    try:
-        notebook = gradebook.find_submission_notebook(lesson, lesson, student)
-    except MissingEntry:
-        return False
-    stored = gradebook.db.get(Reviews, notebook.id)
-    whole = Review(**(stored.cells if stored else {}).get(WHOLE, {}))
-    folder = course.submitted(student, lesson).parent
-    is_current = (
-        folder.exists()
-        and course.folders.get_existing_timestamp(str(folder)) == notebook.assignment.timestamp
-    )
-    return is_current and not notebook.needs_manual_grade and (whole.is_approved or not whole.shown)
 
 
 def _key_of(notebook: str) -> Key:
@@ -116,16 +103,20 @@ def _key_of(notebook: str) -> Key:
 
 
 def _graded(key: Key, config: Config | None = None) -> Submission:
-    """Take in, grade and save one submission, each only if that is still to do."""
+    (submission,) = _up_to_date(config, key)
+    if submission.problem:
+        raise ValueError(f"the notebook of {submission.student} is unreadable: {submission.problem}")
+    return submission
+
+
+def _up_to_date(config: Config | None, only: Key | None = None) -> Iterator[Submission]:
+    """Take in, grade and save every submission, or only one, where that is still to do."""
     course = Course(Path.cwd(), config)
     if _sandbox().process.poll() is not None:
         _sandbox.cache_clear()
     with course.opened() as book:
-        collect(course, only=key)
-        choice = publish(course, {key}, only=key)[key]
+        collect(course, only)
         grader = Grader(course, _sandbox())
-        submission = grader.grade(key[0], course.lessons[key[1]], choice)
-        grader.save(book, submission)
-    if submission.problem:
-        raise ValueError(f"the notebook of {submission.student} is unreadable: {submission.problem}")
-    return submission
+        for (student, lesson), choice in publish(course, set(), only).items():
+            grader.save(book, submission := grader.grade(student, course.lessons[lesson], choice))
+            yield submission

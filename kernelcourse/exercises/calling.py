@@ -1,6 +1,7 @@
 """Call an answer once, and bring back only numbers and text. In grading, this runs in the confined worker."""
 
 import io
+import re
 import time
 import traceback
 import warnings
@@ -19,6 +20,7 @@ from kernelcourse.exercises.forbidden import watching
 MAX_TEXT = 600
 Failure = Literal["", "name", "syntax", "machine"]
 """The kinds of error that need not happen on another computer. "machine" is a missing library or file."""
+OTHER_VERSION = re.compile("was removed|unexpected keyword argument")
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,8 @@ def failure_of(error: BaseException) -> Failure:
         case SyntaxError():
             return "syntax"
         case ImportError() | OSError() | MemoryError() | EOFError() | AttributeError(obj=ModuleType()):
+            return "machine"
+        case AttributeError() | TypeError() if OTHER_VERSION.search(str(error)):
             return "machine"
     return ""
 

@@ -1,7 +1,7 @@
 """One hand-in, and the rule for which of a student's hand-ins counts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import IntEnum
 
@@ -61,27 +61,55 @@ class Choice:
     """When it was handed in, in UTC."""
     notes: list[str]
     doubts: list[str]
+    other_files: dict[str, str]
+    """The path of every other file in any of the attempts, and the name of our copy."""
 
 
 def choose(attempts: list[Attempt], in_utc: Callable[[datetime], datetime]) -> Choice:
     """The latest attempt of the highest kind. The order in which downloads were graded plays no part."""
-    timeline = Timeline([attempt for attempt in attempts if not attempt.replaces] or attempts, in_utc)
-    best = max(timeline.attempts, key=timeline.rank)
-    notes, doubts = ["Canvas marks it late"] * best.origin.is_late, [best.doubt] * bool(best.doubt)
-    for rival in sorted(timeline.attempts, key=timeline.rank):
-        if rival.version == best.version or timeline.is_surely_later(best, rival):
-            continue
-        if rival.kind == best.kind > Kind.UNTOUCHED:
-            doubts.append(
-                f"two versions were handed in, and nothing shows which is the later ({_both(best, rival)})"
-            )
-        elif rival.kind == Kind.SCRATCH:
-            doubts.append(f"{rival.file} may be later than {best.file}, but holds few of the exercises")
-        elif timeline.is_surely_later(rival, best):
-            notes.append(f"{rival.file} came later, and does not count: {rival.problem or 'it is untouched'}")
-    counted = [best, *(attempt for attempt in attempts if attempt.replaces == best.identity)][-1]
-    time = timeline.time(counted) or timeline.time(best)
-    return Choice(counted, best, time, list(dict.fromkeys(notes)), list(dict.fromkeys(doubts)))
+    placed = {attempt.replaces: attempt for attempt in attempts if attempt.replaces}
+    originals = [attempt for attempt in attempts if not attempt.replaces] or attempts
+    timeline = Timeline(
+        [_as_good_as(attempt, placed.get(attempt.identity, attempt)) for attempt in originals], in_utc
+    )
+    *rivals, best = sorted(timeline.attempts, key=timeline.rank)
+    rivals = [rival for rival in rivals if rival.version != best.version]
+    doubts = [best.doubt, *(_doubt(best, rival, timeline) for rival in rivals)]
+    notes = ["Canvas marks it late"] * best.origin.is_late + [
+        f"{rival.file} came later, and does not count: {rival.problem or 'it is untouched'}"
+        for rival in rivals
+        if rival.kind < Kind.SCRATCH and timeline.is_surely_later(rival, best)
+    ]
+    chain = [best, *(attempt for attempt in attempts if attempt.replaces == best.identity)]
+    time = next(filter(None, map(timeline.time, reversed(chain))), None)
+    files = {path: copy for it in attempts for path, copy in (it.others | {it.file: it.copy}).items()}
+    del files[chain[-1].file]
+    return Choice(chain[-1], best, time, _distinct(notes), _distinct(doubts), dict(sorted(files.items())))
+
+
+def _as_good_as(attempt: Attempt, replacement: Attempt) -> Attempt:
+    """The attempt, to be ranked as highly as what the instructor has put in its place."""
+    return replace(attempt, kind=max(attempt.kind, replacement.kind), answered=replacement.answered)
+
+
+def _doubt(best: Attempt, rival: Attempt, timeline: "Timeline") -> str:
+    """Why a rival that was passed over may be the one that should count, if it may."""
+    both = f"graded: {best.file}; kept: {rival.file}, as .grading/attempts/{rival.copy}"
+    if rival.kind < Kind.SCRATCH:
+        return ""
+    if timeline.is_surely_later(best, rival):
+        return (
+            f"an earlier attempt answers more ({both})"
+            if rival.answered > best.answered and not best.problem
+            else ""
+        )
+    if rival.kind < best.kind:
+        return f"a notebook with few of the exercises may be the later ({both})"
+    return f"two versions were handed in, and nothing shows which is the later ({both})"
+
+
+def _distinct(lines: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, lines)))
 
 
 class Timeline:
@@ -112,7 +140,3 @@ class Timeline:
         is_by_date = not (a.origin.time or b.origin.time or a.origin.number or b.origin.number)
         is_one_clock = bool(a.download) == bool(b.download)
         return is_by_date and is_one_clock and min(self.dates(a)) > max(self.dates(b))
-
-
-def _both(best: Attempt, rival: Attempt) -> str:
-    return f"graded: {best.file}; kept: {rival.file}, as .grading/attempts/{rival.copy}"

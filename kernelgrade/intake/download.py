@@ -17,7 +17,7 @@ from kernelgrade.storage import digest
 
 STAMP = "timestamp.txt"
 NOBODYS = (
-    "its path does not say whose it is. Give --gradebook, or put it in a folder named after the student."
+    "its path does not say whose it is. Put it in a folder of its own, named with the id on the class sheet."
 )
 
 

@@ -32,7 +32,7 @@ class Intake:
         """Keep the download, and the sheet's roster for these lessons. Return the attempts that now count."""
         course, store, added = self.course, self.course.store, []
         if self.sheet:
-            course.save_rosters(dict.fromkeys(sheet_lessons, self.sheet.roster()))
+            self._save_roster(self.sheet, sheet_lessons)
         for lesson, download in self.downloads.items():
             store.keep(download.files)
             source, attempts = download.digest, download.attempts(lesson)
@@ -49,6 +49,18 @@ class Intake:
         counting = publish(course, {key for key, _ in keyed})
         self.remarks += [remark for key, attempt in keyed for remark in self._unused(attempt, counting[key])]
         return counting
+
+    def _save_roster(self, sheet: Sheet, lessons: list[str]) -> None:
+        """A lesson may have one of Moodle's worksheets for each section, so those add up."""
+        course, roster = self.course, sheet.roster()
+        if not sheet.is_for_one_assignment:
+            return course.save_rosters(dict.fromkeys(lessons, roster))
+        sources = {download.digest for download in self.downloads.values()}
+        mistaken = {attempt.lesson for attempt in course.store.attempts if attempt.download in sources}
+        rosters = {
+            lesson: course.roster(lesson).without(roster) for lesson in mistaken & course.lessons.keys()
+        }
+        course.save_rosters(rosters | {lesson: course.roster(lesson).joined(roster) for lesson in lessons})
 
     def _unused(self, attempt: Attempt, choice: Choice) -> list[str]:
         problems = {
@@ -118,12 +130,12 @@ def _by_assignment(download: Download, intake: Intake) -> dict[str, Download]:
         return {intake.stated: folders[intake.stated]}
     earlier = course.store.stated_lessons.get(download.digest)
     stated = intake.stated or (earlier if earlier in course.lessons else None)
-    return {which_lesson(download, intake.sheet, course.rosters, course.lessons, stated): download}
+    return {which_lesson(download, intake.sheet, course, stated): download}
 
 
 def _lessons_for_sheet(intake: Intake) -> list[str]:
     """With no download: the lesson that the sheet points to, or else all that have been handed in."""
     course = intake.course
-    clues = sheet_clues(intake.sheet, course.rosters, course.lessons) if intake.sheet else {}
+    clues = sheet_clues(intake.sheet, course) if intake.sheet else {}
     handed_in = {attempt.lesson for attempt in course.store.attempts} | intake.downloads.keys()
     return sorted(clues or handed_in & course.lessons.keys())

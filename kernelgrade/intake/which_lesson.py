@@ -1,8 +1,8 @@
 """Decide which lesson a download is for, or stop and ask."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
 
+from kernelgrade.course import Course
 from kernelgrade.intake.attempt import Kind
 from kernelgrade.intake.download import Download
 from kernelgrade.lms.origin import names_lesson
@@ -13,55 +13,58 @@ CROWD = 3
 """This many students do not all hand in the same wrong lesson."""
 
 
-def which_lesson(
-    download: Download,
-    sheet: Sheet | None,
-    rosters: Mapping[str, Roster],
-    lessons: Collection[str],
-    stated: str | None,
-) -> str:
+def which_lesson(download: Download, sheet: Sheet | None, course: Course, stated: str | None) -> str:
     """The `stated` lesson, else the one that names and ids point to, else the one that most handed in."""
     held = _lessons_by_student(download)
     if stated:
         if len(held) >= CROWD and not any(stated in own for own in held.values()):
             raise ValueError(f"--lesson says {stated}, but nobody in {download.name} handed that in.")
         return stated
-    clues = _clues(download, sheet, rosters, lessons)
+    clues = _clues(download, sheet, course)
     commonest = _commonest(held)
     if commonest and (not clues or len(held) >= CROWD):
         clues.setdefault(commonest, "its notebooks")
-    if not clues and len(lessons) == 1:
-        return next(iter(lessons))
+    if not clues and len(course.lessons) == 1:
+        return next(iter(course.lessons))
     if len(clues) != 1:
         found = " and ".join(f"{lesson}, by {clue}," for lesson, clue in clues.items())
         why = f"It could be {found.rstrip(',')}" if clues else _contents(held)
         raise ValueError(f"which lesson is {download.name} for? {why}. Give --lesson.")
     (lesson,) = clues
-    _refuse_another_assignment(download, sheet, lesson, rosters.get(lesson, Roster()), clues[lesson])
+    _refuse_another_assignment(download, sheet, lesson, course.roster(lesson), clues[lesson])
     return lesson
 
 
-def sheet_clues(sheet: Sheet, rosters: Mapping[str, Roster], lessons: Collection[str]) -> dict[str, str]:
+def sheet_clues(sheet: Sheet, course: Course) -> dict[str, str]:
     """The lessons that a sheet for one assignment points to, each with what points to it."""
     if not sheet.is_for_one_assignment:
         return {}
-    clues = {
-        lesson: f"the name {sheet.table.name}" for lesson in lessons if names_lesson(sheet.table.name, lesson)
-    }
     students = set(sheet.students.values())
-    return clues | {
-        lesson: "the ids on the sheet" for lesson, roster in rosters.items() if students & roster.names.keys()
-    }
+    known = [lesson for lesson, roster in course.rosters.items() if students & roster.names.keys()]
+    return _named_by(sheet.table.name, course) | dict.fromkeys(known, "the ids on the sheet")
 
 
-def _clues(
-    download: Download, sheet: Sheet | None, rosters: Mapping[str, Roster], lessons: Collection[str]
-) -> dict[str, str]:
+def _clues(download: Download, sheet: Sheet | None, course: Course) -> dict[str, str]:
     origins = [examined.origin for examined in download.files]
-    names = {download.name, *(origin.assignment for origin in origins)}
-    clues = {lesson: f"the name {name}" for name in names for lesson in lessons if names_lesson(name, lesson)}
-    clues |= {lesson: "its ids" for lesson, roster in rosters.items() if any(map(roster.knows, origins))}
-    return clues | (sheet_clues(sheet, rosters, lessons) if sheet else {})
+    assignments, source = {origin.assignment for origin in origins} - {""}, download.digest
+    clues = _named_by(download.name, course)
+    for assignment in assignments:
+        clues |= _named_by(assignment, course)
+    for earlier in course.store.attempts:
+        if (
+            earlier.origin.assignment in assignments
+            and earlier.download != source
+            and earlier.lesson in course.lessons
+        ):
+            clues[earlier.lesson] = f"an earlier download of {earlier.origin.assignment}"
+    clues |= {
+        lesson: "its ids" for lesson, roster in course.rosters.items() if any(map(roster.knows, origins))
+    }
+    return clues | (sheet_clues(sheet, course) if sheet else {})
+
+
+def _named_by(name: str, course: Course) -> dict[str, str]:
+    return {lesson: f"the name {name}" for lesson in course.lessons if names_lesson(name, lesson)}
 
 
 def _lessons_by_student(download: Download) -> dict[str, set[str]]:

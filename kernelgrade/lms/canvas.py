@@ -11,9 +11,10 @@ PATH = re.compile(
 
 
 def origins(paths: list[str], hints: Hints) -> dict[str, Origin]:
-    """Nothing, unless the files lie in one folder: students' own file names can have this form too."""
+    """Nothing, unless the files lie in one folder that is no student's: any name may have this form."""
     matches = {path: match for path in paths if (match := PATH.search(path))}
-    if len({match["folder"] for match in matches.values()}) > 1:
+    folders = {(match["folder"] or "").rstrip("/") for match in matches.values()}
+    if len(folders) > 1 or any(folder in hints.listed or folder in hints.students for folder in folders):
         return {}
     return {
         path: Origin(match["student"], number=int(match["number"]), is_late=bool(match["late"]))

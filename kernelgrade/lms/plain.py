@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from pathlib import PurePosixPath
 
 from kernelgrade.lms.origin import Hints, Origin, as_id, shared_start
 from kernelgrade.lms.sheet import Sheet
@@ -20,7 +21,8 @@ def origins(paths: list[str], hints: Hints) -> dict[str, Origin]:
     certain = {options[path][0] for path in notebooks if len(options[path]) == 1}
     found = {}
     for path, names in folders.items():
-        listed = [_as_student(name) for name in names if _as_student(name) in hints.listed]
+        possible = map(_as_student, names or [PurePosixPath(path).stem])
+        listed = [name for name in possible if name in hints.listed]
         known = [name for name in options[path] if name in certain or name in hints.students]
         if len(students := set(listed or known or options[path])) == 1:
             found[path] = Origin(students.pop(), lesson=_lesson_folder(path, hints.lessons))
@@ -54,7 +56,7 @@ def _as_student(folder: str) -> str:
 
 def _lesson_folder(path: str, lessons: Collection[str]) -> str:
     """The LESSON of STUDENT/LESSON/FILE. A copy of a student's work folder has lessons' folders too."""
-    *above, folder, _ = ["", *path.split("/")]
+    *above, folder, _ = ["", "", *path.split("/")]
     is_direct = above[-1].lower() not in NOBODYS and not above[-1].lower().endswith(".zip")
     return folder if folder in lessons and is_direct else ""
 

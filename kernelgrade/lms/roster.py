@@ -45,6 +45,19 @@ class Roster:
         ours, theirs = words(self.names.get(origin.student, "")), words(origin.name)
         return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
 
+    def without(self, other: "Roster") -> "Roster":
+        """The students who are not on the other roster."""
+        kept = set(self.students) - set(other.students)
+        tables = [self.names, self.teams, self.unsubmitted]
+        return Roster(sorted(kept), *({s: text for s, text in it.items() if s in kept} for it in tables))
+
+    def joined(self, newer: "Roster") -> "Roster":
+        rest = self.without(newer)
+        students = sorted(rest.students + newer.students)
+        return Roster(
+            students, rest.names | newer.names, rest.teams | newer.teams, rest.unsubmitted | newer.unsubmitted
+        )
+
     @cached_property
     def _team_folders(self) -> dict[frozenset[str], str]:
         return {

@@ -72,15 +72,15 @@ class Sheet:
         """The columns that could hold this lesson. If it `is_alone`, one need not be named after it."""
         names = [spaced(self.SUFFIX.sub("", header)).strip() for header in self.table.header]
         scores = [j for j, header in enumerate(self.table.header) if self.SUFFIX.search(header)]
-        if exact := [j for j, name in enumerate(names) if re.fullmatch(lesson_pattern(lesson), name)]:
+        title = re.escape(spaced(lesson.partition("-")[2]))
+        if exact := [
+            j for j, name in enumerate(names) if re.fullmatch(rf"{lesson_pattern(lesson)}(\W+{title})?", name)
+        ]:
             return exact
+        unnumbered = [j for j in scores if not re.search(r"lesson ?\d", names[j])]
         if named := [j for j, name in enumerate(names) if names_lesson(name, lesson)]:
-            number = re.escape(lesson.partition("-")[0].lstrip("0"))  # "Lesson 1 quiz" against "Homework 1"
-            return sorted(
-                {*named, *(j for j, name in enumerate(names) if re.search(rf"(?<!\d)0*{number}\b", name))}
-            )
-        has_unnumbered = any(not re.search(r"lesson ?\d", names[j]) for j in scores)
-        return scores if is_alone and has_unnumbered else []
+            return sorted({*named, *unnumbered})  # "Lesson 1 quiz" may lie beside "Homework 1"
+        return scores if is_alone and unnumbered else []
 
     def ambiguity(self, what: str, columns: Collection[int]) -> ValueError:
         listed = "".join(f"\n  {self.table.header[j]}" for j in columns or range(len(self.table.header)))

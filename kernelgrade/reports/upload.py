@@ -21,8 +21,14 @@ class History:
 
 
 class Upload:
-    def __init__(self, sheet: Sheet, lessons: list[str], title: str | None, state_folder: Path) -> None:
-        """Settle each lesson's column. `title` is the part of a header that the instructor gave."""
+    def __init__(
+        self, sheet: Sheet, lessons: list[str], title: str | None, existing: str | None, state_folder: Path
+    ) -> None:
+        """Settle each lesson's column. `title` is the part of a header that the instructor gave.
+
+        `existing` is "keep" or "replace", for scores that are not ours. Without it, they are an error.
+        """
+        self.existing = existing
         self.sheet, self.table, self.path = sheet, sheet.table, state_folder / "uploads.json"
         self.histories = {lesson: History(**raw) for lesson, raw in read_json(self.path).items()}
         if len(lessons) != 1 and (title or sheet.is_for_one_assignment):
@@ -32,6 +38,7 @@ class Upload:
             found = [sheet.column_named(title)] if title else self._candidates(lesson, len(lessons) == 1)
             if len(found) == 1:
                 self.columns[lesson] = found[0]
+                self._refuse_another_lessons(lesson, found[0])
                 sheet.maximum(found[0])  # so that an unclear one stops the run before it starts
             elif found or len(lessons) == 1:
                 raise sheet.ambiguity(
@@ -40,28 +47,41 @@ class Upload:
         if not self.columns:
             raise sheet.ambiguity("which lesson (also give --lesson)", [])
 
-    def write(self, target: Path, rows: list[Row], is_provisional: bool, existing: str | None) -> list[str]:
-        """Write the filled sheet, and return what to tell the instructor.
-
-        `existing` is "keep" or "replace", for scores that are not ours. Without it, any raises ValueError.
-        """
+    def write(self, target: Path, rows: list[Row], is_provisional: bool) -> list[str]:
+        """Write the filled sheet, and return what to tell the instructor."""
         said = []
         for lesson in self.columns:
             graded = {row.student: row for row in rows if row.lesson == lesson and row.marks}
-            said += self._fill(lesson, graded, is_provisional, existing)
+            said += self._fill(lesson, graded, is_provisional)
         write_json(self.path, {lesson: vars(history) for lesson, history in self.histories.items()})
         write_atomically(target, bytes(self.table))
         return said
 
+    def _refuse_another_lessons(self, lesson: str, column: int) -> None:
+        title = self.table.header[column]
+        others = [
+            other for other, history in self.histories.items() if history.column == title and other != lesson
+        ]
+        if (
+            others
+            and not (self.existing or self.sheet.is_for_one_assignment)
+            and title != self._used_for(lesson)
+        ):
+            raise ValueError(
+                f"{title!r} is the column of {others[0]}, and this is {lesson}. Give --column, or export the "
+                "sheet again. To use that column all the same, give --existing replace."
+            )
+
+    def _used_for(self, lesson: str) -> str:
+        return self.histories.get(lesson, History()).column
+
     def _candidates(self, lesson: str, is_alone: bool) -> list[int]:
-        used = self.histories.get(lesson, History()).column
+        used = self._used_for(lesson)
         if used and self.table.header.count(used) == 1:
             return [self.table.header.index(used)]
         return self.sheet.candidates(lesson, is_alone)
 
-    def _fill(
-        self, lesson: str, graded: dict[str, Row], is_provisional: bool, existing: str | None
-    ) -> list[str]:
+    def _fill(self, lesson: str, graded: dict[str, Row], is_provisional: bool) -> list[str]:
         column, students = self.columns[lesson], self.sheet.students
         title, maximum = self.table.header[column], self.sheet.maximum(column)
         history = self.histories.get(lesson, History())
@@ -81,9 +101,9 @@ class Upload:
             for i in totals
             if _is_foreign(self.table.cell(i, column), [totals[i], *history.totals.get(students[i], [])])
         ]
-        if foreign and not existing:
+        if foreign and not self.existing:
             raise self._refusal(column, foreign)
-        if existing == "keep":
+        if self.existing == "keep":
             totals = {i: total for i, total in totals.items() if i not in foreign}
         self.table.put_numbers(column, totals)
         for i, total in totals.items():
@@ -100,8 +120,14 @@ class Upload:
                 f"  {len(unmarked)} left empty: a total is filled in only once its written answer is marked."
             )
             said.append("  To fill them in now, with unmarked answers as 0, add --provisional.")
+        if stale := [
+            s for i, s in students.items() if s in left_out and NUMBER.fullmatch(self.table.cell(i, column))
+        ]:
+            said.append(
+                f"  These keep the score that the sheet had, which may be out of date: {', '.join(stale)}."
+            )
         if foreign:
-            fate = "kept" if existing == "keep" else "replaced"
+            fate = "kept" if self.existing == "keep" else "replaced"
             said.append(f"  {len(foreign)} had other scores, which were {fate}.")
         return said + [
             f"  {student} is not on the sheet." for student in sorted(graded.keys() - students.values())

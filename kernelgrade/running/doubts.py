@@ -45,7 +45,7 @@ class Doubts:
         if direct := self._foreign(own):
             return direct[0]
         if not (causes := self._foreign(self.execution.troubles)):
-            return None
+            return self._caught_import(own) if lacks_name else None
         needed = self._dependencies.needed_by(start)
         felt = [
             t for t in self.execution.troubles if needed & self._dependencies.set_by(names_in(t.statement))
@@ -53,6 +53,14 @@ class Doubts:
         if felt or lacks_name:  # one failure leads to another, and a failed `import *` names nothing
             return next((trouble for trouble in felt if trouble in causes), causes[0])
         return None
+
+    def _caught_import(self, troubles: list[Trouble]) -> Trouble | None:
+        """The lack of a name that the notebook imports, as after `try: import torch`."""
+        imported = {name for names in self._dependencies.statements for name in names.imported}
+        lacking = [
+            t for t in troubles if t.kind == "name" and any(f"'{name}'" in t.summary for name in imported)
+        ]
+        return next((trouble for trouble in lacking if not self.notebook.shows(trouble.summary)), None)
 
     def _foreign(self, troubles: list[Trouble]) -> list[Trouble]:
         """Those that may be this machine's own: the student's saved outputs do not show them."""

@@ -13,7 +13,6 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
-from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -109,7 +108,7 @@ class Cell:
         if isinstance(error, Interrupt):
             kind, text = "stopped", str(error)
         else:
-            kind = "machine" if isinstance(error, UsageError) else failure_of(error)
+            kind = "machine" if statement.startswith("get_ipython().run_") else failure_of(error)
             text = explain(error, SimpleNamespace(__module__="__main__"))  # type: ignore[arg-type]
         self.failures.append([kind, text, statement[:20_000]])
 

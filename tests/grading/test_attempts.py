@@ -286,3 +286,61 @@ def test_deleted_folder_stays_away_and_its_marks_are_named(course, grade):
     assert f"no notebook for your marks in the gradebook (1.5 for {WRITTEN})" in grade()
     grade(download)
     assert [rows(course)["a"][key] for key in ("manual_score", "note")] == ["1.5", ""]
+
+
+def test_blackboards_assignment_is_known_from_an_earlier_download(course, grade):
+    new_course(course, [SECOND])
+    grade(zipped(course / "1.zip", {BLACKBOARD("Homework 1", 7, 1, "a.ipynb"): WRONG}))
+    grade(zipped(course / "2.zip", {BLACKBOARD("Homework 2", 8, 7, "a.ipynb"): solved(SECOND)}))
+    grade(zipped(course / "late.zip", {BLACKBOARD("Homework 2", 7, 8, "a.ipynb"): solved()}))
+    assert outcome(course) == ("5", "")
+    assert rows(course, SECOND)["7"]["status"] == "missing"
+
+
+def test_later_attempt_that_answers_less_is_held_back(course, grade):
+    grade(zipped(course / "1.zip", {"ann_7_1_a.ipynb": solved()}))
+    grade(
+        zipped(course / "2.zip", {"ann_7_2_a.ipynb": edited(solved(only=[]), **{WRITTEN: "I forgot this."})})
+    )
+    assert outcome(course)[1].startswith("held back: an earlier attempt answers more")
+
+
+def test_instructors_copy_and_time_outlast_lesser_changes(course, grade):
+    (course / "deadlines.toml").write_text("penalty_per_day = 0.1\n[1]\ndue = 2026-01-02 13:00:00")
+    grade(zipped(course / "1.zip", {BLACKBOARD("Week", 7, 5, "a.docx"): b"PK"}))
+    submit(course, {"7": PARTLY})
+    grade()
+    (course / "submitted/7" / LESSON / "timestamp.txt").write_text("2026-01-01 00:00:00 UTC")
+    grade()
+    submit(course, {"7": writer()})
+    grade(zipped(course / "2.zip", {BLACKBOARD("Week", 7, 9, "a.ipynb"): BLANK}))
+    assert [rows(course)["7"][key] for key in ("auto_score", "late_penalty")] == ["7", "0"]
+
+
+def test_document_in_another_attempt_may_hold_the_written_answer(course, grade):
+    files = {BLACKBOARD("Week", 7, 1, "answer.pdf"): b"%PDF", BLACKBOARD("Week", 7, 2, "a.ipynb"): solved()}
+    grade(zipped(course / "a.zip", files))
+    assert outcome(course)[1].startswith("held back: a written answer is blank")
+
+
+def test_worksheets_of_two_sections_add_up_and_a_wrong_lesson_can_be_put_right(course, grade):
+    new_course(course, [SECOND])
+    grade(
+        zipped(course / "a.zip", {MOODLE("Red", 7, "a.ipynb"): solved()}),
+        worksheet(course, "11,Ann,Submitted,Red"),
+    )
+    other = (
+        zipped(course / "b.zip", {MOODLE("Bo", 21, "a.ipynb"): solved()}),
+        worksheet(course, "21,Bo,Submitted,"),
+    )
+    grade(*other, "--lesson=2")
+    grade(*other, "--lesson=1")
+    assert {student: row["auto_score"] for student, row in rows(course).items()} == {"11": "7", "21": "7"}
+    assert not rows(course, SECOND)
+
+
+@pytest.mark.parametrize("path", ["ann/lesson_1_2_final.ipynb", "ann.ipynb"])
+def test_sheet_settles_a_name_that_is_odd(course, grade, path):
+    (course / "class.csv").write_text("student,Lesson 1\nann,\n")
+    grade(zipped(course / "a.zip", {path: solved()}), "--gradebook=class.csv")
+    assert uploaded(course) == {"ann": "7.00"}

@@ -40,11 +40,12 @@ def test_gradebook_named_in_jupyters_folder_is_the_only_one_and_exports_what_is_
     }
     submit(course, {"a": solved(), "unmarked": term.writer(), "held": term.weights("import my_helpers")})
     run(course, *GRADE, env=env)
+    submit(course, {"a": term.weights(f"return {term.FORGETS_N}")})
     run(course, *NBGRADER, "export", "--to=export.csv", env=env)
     assert not (course / "gradebook.db").exists()
     with (course / "export.csv").open() as file:
         assert {row["student_id"]: row["score"] for row in csv.DictReader(file)} == {
-            "a": "7.0",
+            "a": "5.0",
             "held": "",
             "unmarked": "",
         }

@@ -9,7 +9,18 @@ import pytest
 from kernelgrade import lms
 from kernelgrade.lms.origin import Origin
 from kernelgrade.lms.table import Table
-from tests.grading.term import LESSON, as_bytes, mark_by_hand, rows, save, solved, zipped
+from tests.grading.term import (
+    LESSON,
+    as_bytes,
+    mark_by_hand,
+    new_course,
+    rows,
+    save,
+    solved,
+    submit,
+    writer,
+    zipped,
+)
 
 NEW = as_bytes(solved())
 
@@ -135,3 +146,29 @@ def test_translated_worksheet_gives_its_teams_and_drafts(tmp_path):
     roster = lms.read_sheet(Table(tmp_path / "class.csv"), [team := Origin("2", name="Puna")]).roster()
     assert roster.members(roster.owner(team)) == ["1"]
     assert roster.doubts(team) == ["the sheet says 'Luonnos (ei palautettu)'"]
+
+
+def test_column_of_one_lesson_is_not_given_to_another(course, grade):
+    new_course(course, ["02-feature-maps"])
+    save(
+        course,
+        {
+            "class.csv": b"ID,Homework 1 (1)\na,\n",
+            "1/a/a.ipynb": NEW,
+            "2/a/a.ipynb": solved("02-feature-maps"),
+        },
+    )
+    grade("1", "--gradebook=class.csv")
+    for more in ([], ["--column=homework"]):
+        with pytest.raises(SystemExit, match=f"is the column of {LESSON}"):
+            grade("2", "--gradebook=class.csv", *more)
+
+
+def test_filled_sheet_can_be_the_next_runs_and_survives_a_refusal(course, grade):
+    save(course, {"grades/gradebook.csv": b"student,Lesson 1,Exam\na,3,88\n", "1/a/a.ipynb": NEW})
+    with pytest.raises(SystemExit, match="did not write"):
+        grade("1", "--gradebook=grades/gradebook.csv")
+    grade("--gradebook=grades/gradebook.csv", "--existing=replace")
+    submit(course, {"a": writer()})
+    assert "may be out of date: a." in grade("--gradebook=grades/gradebook.csv")
+    assert (course / "grades/gradebook.csv").read_text().endswith("a,7.00,88\n")

@@ -82,7 +82,7 @@ class Term:
         rng, self.system = random.Random(seed), SYSTEMS[seed % len(SYSTEMS)]
         forms = ["alone"] * 3 + ["beside the blank", "whole folder", "wrong lesson"]
         self.hand_ins = [
-            HandIn(student, lesson, day, rng.randrange(5), rng.choice(forms))
+            HandIn(student, lesson, day, (day + student % 2) * 4 // 7, rng.choice(forms))
             for lesson in TAUGHT
             for student in STUDENTS
             for day in sorted(rng.sample(DAYS, rng.choice([0, 1, 2, 2, 3])))

@@ -8,11 +8,13 @@ import random
 import re
 from copy import deepcopy
 
+import numpy as np
 import pytest
 from jupyter_client.manager import start_new_kernel
 from nbformat.v4 import output_from_msg
 
 from kernelcourse.exercises import cases, find
+from kernelcourse.exercises.calling import run
 from tests.grading import term
 from tests.grading.term import FORGETS_N, FULL, LESSON, SOLVE, cell, inserted, solved, weights
 
@@ -104,6 +106,15 @@ def held_back():
                 weights(f"{RIGHT} * len(ones)"), "setup", "ones = []\nones.append(open(OWN + '/one.txt'))"
             ),
             "one.txt",
+        ),
+        "script": (above("setup", "%run {OWN}/my_helpers.py", weights(f"{RIGHT} * ONE")), "my_helpers"),
+        "caught": (
+            above(
+                "setup",
+                "try: import my_helpers\nexcept ImportError: pass",
+                weights(f"{RIGHT} * my_helpers.ONE"),
+            ),
+            "my_helpers",
         ),
         "memorised": (weights(f"w = {SOLVE}", "return w if lam in SEEN else 0 * w"), "fails on others"),
     }
@@ -218,3 +229,9 @@ def test_installing_the_library_grades_again(course, tmp_path):
     term.save(libraries, STUDENTS_OWN)
     term.run(course, *term.GRADE, env={"PYTHONPATH": str(libraries)})
     assert [term.rows(course)["a"][key] for key in ("auto_score", "note")] == [str(FULL), ""]
+
+
+@pytest.mark.parametrize("line", ["np.float_(1)", "np.trapz_of_old(y)", "np.sort(y, sym_pos=True)"])
+def test_name_that_another_version_of_a_library_may_have_is_a_doubt(line):
+    outcome = run(find("ridge_weights"), lambda X, y, lam: eval(line, {"np": np, "y": y}), (0, [1], 0))
+    assert outcome.failure == "machine"
