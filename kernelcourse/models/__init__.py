@@ -1,8 +1,12 @@
 """The models. Each minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λ‖f‖² with no offset, or asks its neighbours.
 
 The classes take points and a kernel. The functions named `..._coefficients` take the Gram matrix.
+
+Of the support vector solvers, read ascent.py first: it is the plain coordinate ascent of lesson 11.
+`SVC` and `SVR` use the faster method in dual.py.
 """
 
+from kernelcourse.models.ascent import duality_gap, svc_objective, sweeps
 from kernelcourse.models.logistic import KernelLogistic, logistic_coefficients
 from kernelcourse.models.losses import epsilon_insensitive_loss, hinge_loss, logistic_loss, svc_dual_objective
 from kernelcourse.models.neighbors import KernelNeighbors, KernelNeighborsRegressor
@@ -19,6 +23,7 @@ __all__ = [
     "KernelRidge",
     "Ridge",
     "cv_errors",
+    "duality_gap",
     "epsilon_insensitive_loss",
     "hinge_loss",
     "logistic_coefficients",
@@ -28,5 +33,7 @@ __all__ = [
     "ridge_coefficients",
     "svc_coefficients",
     "svc_dual_objective",
+    "svc_objective",
     "svr_coefficients",
+    "sweeps",
 ]

@@ -1,4 +1,7 @@
-"""One solver for the duals of both support vector machines:
+"""The fast solver for the duals of both support vector machines. Read ascent.py first.
+
+Coordinate ascent, in that file, finds the same classifier in a few lines, but needs very many sweeps when λ
+is small. This solver moves all the coefficients at once. Written in terms of c, both duals are
 
     minimise ½cᵀKc − yᵀc + ε‖c‖₁ over lower ≤ c ≤ upper.
 
