@@ -9,12 +9,10 @@ from time import perf_counter
 
 import kernelcourse as kc
 from benchmarks.timing import Row, race, table
-from kernelcourse.exercises.cases import cases_of
-from tests.answers import load
-from tests.course import define, exercises
+from kernelcourse.exercises.recording import read_recording
+from tests.course import LESSONS, answers_of, define, exercises
 
-# The iterative solver, and the capstone's two kernels of 60 terms, get 2 s. The rest get 100 ms.
-SLOW = {"svc_fit", "match_kernel", "splice_kernel"}
+SLOW = {"svc_fit", "splice_kernel"}  # the iterative solver and the capstone get 2 s, and the rest 100 ms
 
 
 def rows() -> Iterator[Row]:
@@ -27,10 +25,10 @@ def rows() -> Iterator[Row]:
 
 
 def seconds(name: str, answer) -> float:
-    """The better of two checks, neither of which finds the expected values already worked out."""
+    """The better of two checks, neither of which finds its recording already read."""
     times = []
     for _ in range(2):
-        cases_of.cache_clear()
+        read_recording.cache_clear()
         start = perf_counter()
         kc.check(name, answer)
         times.append(perf_counter() - start)
@@ -40,7 +38,7 @@ def seconds(name: str, answer) -> float:
 def main() -> None:
     table(rows())
     answers = defaultdict(list)
-    for answer in load():
+    for answer in answers_of(*LESSONS):
         answers[answer.exercise].append(answer.function)
     print("\n| `kc.check` | answers | the master's (ms) | median (ms) | slowest (ms) | limit (ms) | |")
     print("|---|--:|--:|--:|--:|--:|---|")

@@ -10,7 +10,7 @@ from IPython.core.pylabtools import print_figure
 
 from benchmarks import peers
 from benchmarks.timing import Row, table
-from kernelcourse.widgets.lesson05 import kernel_ridge
+from kernelcourse.widgets import lesson05
 from kernelcourse.widgets.live import Live
 from kernelcourse.widgets.maps import Shading
 from tests.figures import ends, figures
@@ -56,7 +56,7 @@ def require_same_curve() -> None:
     peers.curve()
     theirs = plt.gca().lines[0].get_ydata()
     plt.close()
-    (ours,) = (artist for artist in kernel_ridge().moving if artist.get_label().startswith("fit"))
+    (ours,) = (artist for artist in lesson05.kernel_ridge().moving if artist.get_label().startswith("fit"))
     np.testing.assert_allclose(np.interp(peers.GRID, *ours.get_data()), theirs, atol=1e-8)
 
 

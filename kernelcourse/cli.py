@@ -11,20 +11,20 @@ from kernelcourse.start import copy_lessons, open_lab
 
 def start(arguments: argparse.Namespace) -> None:
     copied = copy_lessons(arguments.dir)
-    print(f"Your lessons are in {arguments.dir.resolve()} ({len(copied)} notebooks added, none replaced).")
+    print(f"Your lessons are in {arguments.dir.resolve()} ({len(copied)} files added, none replaced).")
     if not arguments.no_lab:
         open_lab(arguments.dir, arguments.lab_options)
 
 
 def notebooks(arguments: argparse.Namespace) -> None:
-    from kernelgrade.release import write_student_notebooks
+    from kernelgrade.authoring.shipping import write_student_notebooks
 
     for path in write_student_notebooks(Path.cwd(), arguments.lessons):
         print(f"wrote {path}")
 
 
 def handout(arguments: argparse.Namespace) -> None:
-    from kernelgrade.handout import write_handout
+    from kernelgrade.authoring.handout import write_handout
 
     lessons = write_handout(Path.cwd(), arguments.lessons, arguments.out)
     print(f"wrote {arguments.out}, with {', '.join(lessons)}")

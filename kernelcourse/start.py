@@ -6,26 +6,22 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent
+from kernelcourse.lessons import NOTEBOOKS, PACKAGE, data_files, lesson_folders
+
 START_PAGE = "start-here.ipynb"
 PAGES = (START_PAGE, "reference.ipynb")
 
 
-def student_notebooks() -> Path:
-    """A wheel carries the notebooks inside the package. In a clone they lie beside it."""
-    inside = PACKAGE / "notebooks"
-    return inside if inside.is_dir() else PACKAGE.parent / "notebooks"
-
-
-def copy_lessons(target: Path, patterns: Sequence[str] = (*PAGES, "[0-9]*/*.ipynb")) -> list[Path]:
-    """Copy each notebook that `target` lacks, and return those. No file is ever replaced."""
-    source, copied = student_notebooks(), []
-    for notebook in sorted(path for pattern in patterns for path in source.glob(pattern)):
-        copy = target / notebook.relative_to(source)
-        if not copy.exists():
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copied.append(shutil.copyfile(notebook, copy))
-    return copied
+def copy_lessons(target: Path, pages: Sequence[str] | None = None) -> list[Path]:
+    """Copy each notebook and data file that `target` lacks, or only these pages. No file is ever replaced."""
+    files = [NOTEBOOKS / page for page in pages or PAGES]
+    for folder in [] if pages else lesson_folders():
+        files += [folder / f"{folder.name}.ipynb", *data_files(folder)]
+    copies = {file: copy for file in files if not (copy := target / file.relative_to(NOTEBOOKS)).exists()}
+    for file, copy in copies.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    return list(copies.values())
 
 
 def open_lab(folder: Path, options: list[str]) -> None:

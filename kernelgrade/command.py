@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
+from kernelgrade.authoring.masters import masters
 from kernelgrade.course import Course
 from kernelgrade.grader import Grader
 from kernelgrade.intake.attempt import Choice
 from kernelgrade.intake.submitted import Key
 from kernelgrade.intake.taking_in import plan_intake
 from kernelgrade.lms.table import Table
-from kernelgrade.masters import masters
 from kernelgrade.reports.term import TermReport
 from kernelgrade.reports.upload import Upload
 from kernelgrade.sandbox.confinement import lower_limits

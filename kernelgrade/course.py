@@ -21,12 +21,12 @@ from traitlets.config import (
     PyFileConfigLoader,
 )
 
+from kernelgrade.authoring.masters import masters
 from kernelgrade.deadlines import Deadlines
 from kernelgrade.gradebook import Book
 from kernelgrade.intake.store import AttemptStore
 from kernelgrade.lesson import Lesson
 from kernelgrade.lms.roster import Roster
-from kernelgrade.masters import masters
 from kernelgrade.migration import migrate
 from kernelgrade.removed_marks import RemovedMarks
 from kernelgrade.storage import read_json, write_atomically, write_json

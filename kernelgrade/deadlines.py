@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from nbgrader.api import SubmittedAssignment, SubmittedNotebook
 
+from kernelgrade.authoring.masters import masters
 from kernelgrade.marks import Marks
-from kernelgrade.masters import masters
 from kernelgrade.storage import write_atomically
 
 

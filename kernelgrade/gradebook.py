@@ -9,9 +9,9 @@ from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import create_engine, inspect, text
 
 from kernelgrade import reviews as reviews  # its table must be declared before a gradebook is opened
+from kernelgrade.authoring.release import KERNEL
 from kernelgrade.deadlines import Deadlines
 from kernelgrade.lesson import Lesson
-from kernelgrade.release import KERNEL
 from kernelgrade.removed_marks import RemovedMark, RemovedMarks
 from kernelgrade.storage import Json
 

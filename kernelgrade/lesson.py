@@ -9,9 +9,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from kernelgrade.masters import CHECK
+from kernelcourse.lessons import data_files
+from kernelgrade.authoring.masters import CHECK
+from kernelgrade.authoring.release import student_version
+from kernelgrade.authoring.source import Source
 from kernelgrade.notebook import Cell, Notebook, read_notebook, release_digest
-from kernelgrade.release import student_version
 from kernelgrade.storage import Json
 
 Role = Literal["answer", "written", "test", "task", "locked", "free"]
@@ -62,6 +64,7 @@ class Lesson:
 
     def __init__(self, path: Path) -> None:
         self.path, self.name, self.data = path, path.stem, path.read_bytes()
+        self.source = Source(path)
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -100,7 +103,7 @@ class Lesson:
     @cached_property
     def files(self) -> list[Path]:
         """Data that lies beside the master."""
-        return sorted(p for p in self.path.parent.glob("[!.]*") if p.is_file() and p.suffix != ".ipynb")
+        return data_files(self.path.parent)
 
     @property
     def automatic_points(self) -> float:

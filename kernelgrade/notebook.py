@@ -17,7 +17,7 @@ BASE64 = "[A-Za-z0-9+/=]+"
 INLINE_PICTURE = re.compile(rf"data:({'|'.join(PICTURE_TYPES)});base64,({BASE64})")
 """Colab pastes a picture into the text like this. JupyterLab makes it an attachment."""
 PICTURE_LINK = re.compile(r"!\[[^\]]{0,200}\]\(attachment:[^)]{0,200}\)")
-CHECK_HEADING = re.compile(r"\b(\w{1,99}): (?:correct|not yet) \((\d+(?:\.\d+)?) of ([1-9]\d*) point")
+CHECK_HEADING = re.compile(r"\b(\w{1,99}): (?:correct|not yet) \((\d+(?:\.\d+)?) of (\d+(?:\.\d+)?) point")
 
 
 class Unreadable(ValueError):
@@ -60,7 +60,10 @@ class Notebook:
     def saved_share(self, exercise: str) -> float:
         """The largest share of the exercise's points that a saved check shows."""
         headings = (CHECK_HEADING.search(message) for message in self.saved_messages)
-        return max((float(h[2]) / float(h[3]) for h in headings if h and h[1] == exercise), default=0.0)
+        return max(
+            (float(h[2]) / float(h[3]) for h in headings if h and h[1] == exercise and float(h[3])),
+            default=0.0,
+        )
 
     def shows(self, error: str) -> bool:
         """Whether the student's own computer gave this error too."""

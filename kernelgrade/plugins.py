@@ -4,6 +4,7 @@ nbgrader runs all of these in the course's folder.
 """
 
 import csv
+import shutil
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from nbgrader.plugins.export import CsvExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
+from kernelcourse.lessons import data_files
 from kernelgrade.course import Course
 from kernelgrade.grader import Grader
 from kernelgrade.intake.submitted import Key, collect, publish
@@ -40,6 +42,15 @@ def before_autograde(notebooks: list[str], **_: str) -> None:
 def before_feedback(notebooks: list[str], **_: str) -> None:
     """Grade any resubmission first. nbgrader would return the old page under the new time stamp."""
     _graded(_key_of(notebooks[0]))
+
+
+def after_generate(notebooks: list[str], **_: str) -> None:
+    """nbgrader copies every file beside a master into release/. Leave only what students are given."""
+    course, master = Course(Path.cwd()), Path(notebooks[0])
+    folder = Path(course.folders.format_path(course.folders.release_directory, ".", master.parent.name))
+    given = {folder / f"{master.parent.name}.ipynb", *data_files(folder)}
+    for path in set(folder.iterdir()) - given:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 class EnterLesson(NbGraderPreprocessor):

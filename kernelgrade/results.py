@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
+from kernelgrade.authoring.release import KERNEL
 from kernelgrade.lesson import Lesson, Part
 from kernelgrade.notebook import Picture
-from kernelgrade.release import KERNEL
 from kernelgrade.storage import Json, digest
 
 NO_WIDTH = "\u200b"

@@ -5,14 +5,17 @@ from pathlib import Path
 
 import nbformat
 
-from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import call
-from kernelcourse.exercises.cases import cases_of
 from kernelcourse.exercises.marking import mark
+from kernelgrade.authoring.answers import stored_answers
+from kernelgrade.authoring.declaration import cases_of
+from kernelgrade.authoring.masters import masters
+from kernelgrade.authoring.source import Source
 from kernelgrade.running.judging import judge
 
 ROOT = Path(__file__).parents[1]
-LESSONS = sorted(path.name for path in (ROOT / "solutions").glob("[0-9]*"))
+SOURCES = {master.stem: Source(master) for master in masters(ROOT)}
+LESSONS = list(SOURCES)
 
 
 @cache
@@ -28,26 +31,36 @@ def answer_cells(notebook):
     }
 
 
+@cache
 def exercises():
-    """Every (lesson, exercise name)."""
-    return [(lesson, name) for lesson in LESSONS for name in answer_cells(read("solutions", lesson))]
+    """Every (lesson, exercise name), under the lesson that declares it."""
+    return [
+        (lesson, name) for lesson, it in SOURCES.items() for name in it.points if it.homes[name] == it.folder
+    ]
+
+
+@cache
+def declared(name):
+    return next(SOURCES[lesson].exercises[name] for lesson, other in exercises() if other == name)
+
+
+def answers_of(*lessons):
+    """The stored answers to those of these lessons' exercises that the masters hold."""
+    names = {name for _, name in exercises()}
+    return [it for lesson in lessons for it in stored_answers(SOURCES[lesson].folder) if it.exercise in names]
 
 
 def define(lesson, name, source=None):
-    """The function that an answer cell defines, with nothing run before it but the lesson's imports."""
-    notebook = read("solutions", lesson)
-    namespace = {"__name__": "notebook"}
-    exec(next(cell.source for cell in notebook.cells if cell.id == "setup"), namespace)
-    exec(source or answer_cells(notebook)[name].source, namespace)
-    return namespace[name]
+    """The function that an answer cell defines, with nothing run before it but the lesson's first cell."""
+    return SOURCES[lesson].solution(name, source)
 
 
 def verdict(name, answer, seed=0):
-    exercise = find(name)
+    exercise = declared(name)
     return mark(exercise, partial(call, exercise, answer), cases_of(exercise, seed))
 
 
 def for_credit(name, answer, seed):
     """The verdict in grading, with this private seed."""
-    exercise = find(name)
+    exercise = declared(name)
     return judge(exercise, partial(call, exercise, answer), seed).result

@@ -1,19 +1,17 @@
-"""Every figure: the public functions of the lessonNN modules, each callable with no arguments."""
+"""Every figure: the public functions of each lesson's figures.py, each callable with no arguments."""
 
 import inspect
-import pkgutil
-from importlib import import_module
 
-import kernelcourse.widgets
+from kernelcourse.lessons import lesson_folders, load_module, short_name
 
 
 def figures():
-    for found in pkgutil.iter_modules(kernelcourse.widgets.__path__):
-        if found.name.startswith("lesson"):
-            module = import_module(f"kernelcourse.widgets.{found.name}")
+    for folder in lesson_folders():
+        if (folder / "figures.py").exists():
+            module = load_module(folder, "figures")
             for name, function in inspect.getmembers(module, inspect.isfunction):
                 if function.__module__ == module.__name__ and not name.startswith("_"):
-                    yield f"{found.name}.{name}", function
+                    yield f"{short_name(folder.name)}.{name}", function
 
 
 def ends(control):

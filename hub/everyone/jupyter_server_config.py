@@ -2,7 +2,7 @@
 
 import os
 
-from kernelcourse.start import PACKAGE
+from kernelcourse.lessons import PACKAGE
 
 c = get_config()  # noqa: F821
 load_subconfig(str(PACKAGE / "lab/jupyter_server_config.py"))  # noqa: F821

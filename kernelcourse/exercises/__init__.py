@@ -1,26 +1,25 @@
-"""Check an answer, or ask for a hint. Each lessonNN module beside this one declares a lesson's exercises."""
+"""Check an answer, or ask for a hint. The inputs and the right results come from each lesson's recording."""
 
 import os
-import pkgutil
 from collections import Counter
-from collections.abc import Iterator
 from difflib import get_close_matches
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
+from pathlib import Path
 
 from kernelcourse.exercises.calling import call
-from kernelcourse.exercises.cases import cases_of
-from kernelcourse.exercises.declaration import Exercise, Function
+from kernelcourse.exercises.exercise import Function
 from kernelcourse.exercises.marking import mark
 from kernelcourse.exercises.messages import Hint, Result
+from kernelcourse.exercises.recording import Recording, read_recording, recorded_names
+from kernelcourse.lessons import lesson_folders
 
 _hints_given: Counter[str] = Counter()
 
 
 def check(name: str, answer: Function) -> Result:
     """Try `answer` on the exercise's inputs, and say how it did."""
-    exercise = find(name)
-    result = mark(exercise, partial(call, exercise, answer), cases_of(exercise))
+    recording = find(name)
+    result = mark(recording.exercise, partial(call, recording.exercise, answer), recording.cases)
     # nbgrader gives full marks to a cell that neither raises nor shows a score, and nbval passes it.
     mode = os.environ.get("NBGRADER_EXECUTION")
     if (mode == "autograde" and result.score == 0) or (mode == "validate" and result.score < 1):
@@ -30,24 +29,18 @@ def check(name: str, answer: Function) -> Result:
 
 def hint(name: str) -> Hint:
     """The next hint. After the last they start again."""
-    hints = find(name).hints
+    hints = find(name).exercise.hints
     number = _hints_given[name] % len(hints)
     _hints_given[name] += 1
     return Hint(f"{name}: hint {number + 1} of {len(hints)}", hints[number])
 
 
-@cache
-def find(name: str) -> Exercise:
-    for exercise in declared():
-        if exercise.name == name:
-            return exercise
-    close = get_close_matches(str(name), [exercise.name for exercise in declared()], n=1)
-    raise ValueError(f"name: there is no exercise {name!r}." + (f" Is it {close[0]!r}?" if close else ""))
-
-
-def declared() -> Iterator[Exercise]:
-    """Every exercise, in the order of the course."""
-    for module in pkgutil.iter_modules(__path__):
-        if module.name.startswith("lesson"):
-            members = vars(import_module(f"{__name__}.{module.name}")).values()
-            yield from (member for member in members if isinstance(member, Exercise))
+def find(name: str) -> Recording:
+    """Where two lessons share an exercise, the one whose folder the notebook is in has its say."""
+    folders = sorted(lesson_folders(), key=lambda folder: folder.name != Path.cwd().name)
+    for folder in folders:
+        if name in recorded_names(folder):
+            return read_recording(folder, name)
+    close = get_close_matches(str(name), [it for folder in folders for it in recorded_names(folder)], n=1)
+    advice = f"Is it {close[0]!r}? If not, is" if close else "Is"
+    raise ValueError(f"name: there is no exercise {name!r}. {advice} the handout with its lesson installed?")

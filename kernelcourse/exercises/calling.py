@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from kernelcourse.exercises.declaration import Arguments, Exercise, Function
+from kernelcourse.exercises.exercise import Arguments, Exercise, Function
 from kernelcourse.exercises.forbidden import watching
 
 MAX_TEXT = 600

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kernelcourse.arrays import Array
-from kernelcourse.exercises.declaration import Wrong
+from kernelcourse.exercises.exercise import Wrong
 
 MAX_SHOWN = 36
 _is_lenient = ContextVar("is_lenient", default=False)
@@ -63,6 +63,12 @@ def require_array(got: Any, shape: tuple[int | None, ...]) -> Array:
             "NaN or infinity comes from a division by 0, an overflow, or the root or log of a number below 0."
         )
     return got
+
+
+def row_products(F: Any, first: Array, *_: Any) -> Array:
+    """FFᵀ, on which right feature matrices agree. F must have a row for each row of the first argument."""
+    features = require_array(F, (len(first), None))
+    return features @ features.T
 
 
 def agree(a: Any, b: Any, tolerance: float = 1e-6) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from kernelcourse.exercises.calling import Outcome
-from kernelcourse.exercises.cases import Case
+from kernelcourse.exercises.cases import REFERENCE, Case
 from kernelcourse.exercises.comparison import agree
-from kernelcourse.exercises.declaration import Arguments, Exercise, Wrong
+from kernelcourse.exercises.exercise import Arguments, Exercise, Wrong
 from kernelcourse.exercises.slips import ERRORS, slips
 
 Ask = Callable[[Arguments], Outcome]
@@ -31,9 +31,11 @@ def declared_mistake(exercise: Exercise, trials: Trials) -> str:
     if all(outcome.kind != "returned" for _, outcome in trials):
         return ""  # two answers that always crash need have nothing else in common
     likeness = {  # errors of one type count as alike, and of two matches the one in the same words wins
-        sentence: sum(_complaint(outcome) == _complaint(case.outcome_of(mistake)) for case, outcome in trials)
-        for sentence, mistake in exercise.mistakes.items()
-        if all(case.alike(outcome, case.outcome_of(mistake)) for case, outcome in trials)
+        sentence: sum(
+            _complaint(outcome) == _complaint(case.outcome_of(sentence)) for case, outcome in trials
+        )
+        for sentence in exercise.sentences
+        if all(case.alike(outcome, case.outcome_of(sentence)) for case, outcome in trials)
     }
     return max(likeness, key=likeness.__getitem__, default="")
 
@@ -50,7 +52,7 @@ def known_error(outcome: Outcome) -> str:
 
 def common_slip(exercise: Exercise, trials: Trials) -> str:
     """The slip that turns each right result into the answer's."""
-    if exercise.judge or exercise.essence or len(trials) < 3:
+    if exercise.judge or exercise.invariant or len(trials) < 3:
         return ""
     results = [(outcome.value, case) for case, outcome in trials]
     if not all(isinstance(value, np.ndarray) for got, case in results for value in (got, case.expected)):
@@ -65,19 +67,15 @@ def common_slip(exercise: Exercise, trials: Trials) -> str:
 
 def misused_parameter(exercise: Exercise, trials: Trials, ask: Ask) -> str:
     """Set each real parameter to 1 in turn, and see whether the answer ignores it or becomes right."""
-    if exercise.judge:
+    if not (varied := real_parameters(exercise, [case for case, _ in trials])):
         return ""
     failures = [(case, outcome) for case, outcome in trials if case.fault(outcome)]
     if 2 * len(failures) <= len(trials):
         return ""
     if not all(isinstance(o.value, np.ndarray) and np.isfinite(o.value).all() for _, o in failures):
         return ""
-    for i, name in enumerate(exercise.parameters):
-        if not all(isinstance(case.arguments[i], float) for case, _ in trials):
-            continue
-        at_one = [
-            Case(exercise, (*case.arguments[:i], 1.0, *case.arguments[i + 1 :])) for case, _ in failures
-        ]
+    for i in varied:
+        name, at_one = exercise.parameters[i], [case.with_one_at(i) for case, _ in failures]
         outcomes = [ask(case.arguments) for case in at_one]
         if all(case.alike(before, after) for (case, before), after in zip(failures, outcomes, strict=True)):
             return f"Your result does not change when `{name}` does."
@@ -86,7 +84,13 @@ def misused_parameter(exercise: Exercise, trials: Trials, ask: Ask) -> str:
     return ""
 
 
+def real_parameters(exercise: Exercise, cases: list[Case]) -> list[int]:
+    """The places of the parameters that are real numbers in every case, unless the exercise has a judge."""
+    places = () if exercise.judge else range(len(exercise.parameters))
+    return [i for i in places if all(isinstance(case.arguments[i], float) for case in cases)]
+
+
 def _is_telling_pass(case: Case, outcome: Outcome) -> bool:
     """A pass says nothing if the input is out of range, or if the right result is just zero."""
-    reference = case.outcome_of(case.exercise.reference)
+    reference = case.outcome_of(REFERENCE)
     return isinstance(reference.value, np.ndarray) and bool(reference.value.any()) and not case.fault(outcome)

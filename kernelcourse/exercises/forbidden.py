@@ -11,10 +11,10 @@ from types import CodeType, FrameType
 from typing import Any
 
 import kernelcourse
-from kernelcourse.exercises.declaration import Exercise, Function
+from kernelcourse.exercises.exercise import Exercise, Function
 
 LIBRARIES = ("sklearn", "rapidfuzz")
-PARTS = ("kernels", "models", "proofs", "datasets", "widgets")
+PARTS = ("kernels", "models", "proofs", "datasets", "widgets", "lessons.*.figures")
 READY_MADE = (*(f"{name}.*" for name in LIBRARIES), *(f"kernelcourse.{part}.*" for part in PARTS))
 
 
@@ -23,8 +23,7 @@ def is_forbidden(exercise: Exercise, module: str, function: str) -> bool:
     def matches(*patterns: str) -> bool:
         return any(fnmatchcase(f"{module}.{function}", pattern) for pattern in patterns)
 
-    reference = f"{exercise.reference.__module__}.{exercise.name}"
-    return matches(reference, *exercise.forbids) or (matches(*READY_MADE) and not matches(*exercise.allows))
+    return matches(*exercise.forbids) or (matches(*READY_MADE) and not matches(*exercise.allows))
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from kernelcourse.exercises.calling import Outcome
 from kernelcourse.exercises.cases import Case
-from kernelcourse.exercises.declaration import Exercise
 from kernelcourse.exercises.diagnosis import Ask, Trials, diagnose
+from kernelcourse.exercises.exercise import Exercise
 from kernelcourse.exercises.messages import Result
 
 EDGE_SCORE = 0.5

@@ -12,7 +12,7 @@ COLOURS = {"correct": "#009E73", "wrong": "#D55E00", "not tried": "#999999", "hi
 @dataclass(frozen=True, repr=False)
 class Result:
     name: str
-    points: int
+    points: float
     status: Literal["correct", "wrong", "not tried"]
     score: float
     """The share of the points earned, from 0 to 1."""
@@ -27,7 +27,7 @@ class Result:
 
     @property
     def heading(self) -> str:
-        points = f"{self.earned:g} of {self.points} point{'s' * (self.points != 1)}"
+        points = f"{self.earned:g} of {self.points:g} point{'s' * (self.points != 1)}"
         return f"{self.name}: {HEADINGS[self.status]} ({points})"
 
     @property

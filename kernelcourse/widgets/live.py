@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from kernelcourse.exercises.calling import explain, plain
 from kernelcourse.exercises.comparison import require_array
-from kernelcourse.exercises.declaration import Function, Wrong
+from kernelcourse.exercises.exercise import Function, Wrong
 from kernelcourse.widgets.figures import WIDTH, bundle, jpeg
 
 
@@ -37,14 +37,13 @@ def choice(label: str, options: Any) -> ui.Dropdown:
 
 
 class Yours:
-    """Calls the student's function, or the course's where that is missing or fails, and says which ran."""
+    """Calls the student's function, takes the course's result where that fails, and says which was drawn."""
 
-    def __init__(self, answer: Function | None, reference: Function) -> None:
-        self.answer, self.reference = answer, reference
-        self.note = ""
+    def __init__(self, answer: Function | None) -> None:
+        self.answer, self.note = answer, ""
 
-    def __call__(self, *arguments: Any) -> Any:
-        expected = self.reference(*arguments)
+    def __call__(self, *arguments: Any, expected: Any) -> Any:
+        """`expected` comes from the library or from a recording. A figure must not hold a solution."""
         self.note = "Drawn with the course's code."
         if self.answer is None:
             return expected

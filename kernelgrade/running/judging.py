@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kernelcourse.exercises.cases import Case, cases_of
+from kernelcourse.exercises.cases import Case
 from kernelcourse.exercises.comparison import lenient
-from kernelcourse.exercises.declaration import Exercise
 from kernelcourse.exercises.diagnosis import Ask
 from kernelcourse.exercises.marking import mark
 from kernelcourse.exercises.messages import Result
+from kernelgrade.authoring.declaration import DeclaredExercise, cases_of
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Judgement:
 
 
 def judge(
-    exercise: Exercise, ask: Ask, seed: int, start_clock: Callable[[], None] = lambda: None
+    exercise: DeclaredExercise, ask: Ask, seed: int, start_clock: Callable[[], None] = lambda: None
 ) -> Judgement:
     """The notebook's own verdict, unless the answer is far off on the private seed's inputs.
 
@@ -39,7 +39,7 @@ def judge(
 
 
 @lru_cache(maxsize=100)
-def unseen_cases(exercise: Exercise, seed: int) -> list[Case]:
+def unseen_cases(exercise: DeclaredExercise, seed: int) -> list[Case]:
     """This seed's inputs, without those that the notebook has too."""
     seen = {pickle.dumps(case.arguments) for case in cases_of(exercise)}
     return [case for case in cases_of(exercise, seed) if pickle.dumps(case.arguments) not in seen]

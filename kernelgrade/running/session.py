@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import Outcome
-from kernelcourse.exercises.declaration import Arguments
+from kernelcourse.exercises.exercise import Arguments
 from kernelcourse.exercises.messages import Result
+from kernelgrade.authoring.recorder import encode, judges_name
 from kernelgrade.lesson import Lesson
 from kernelgrade.running.judging import judge
 from kernelgrade.sandbox.jobs import Job, Sandbox, Stopped
@@ -72,14 +72,15 @@ class Session:
         return _cell_run(outcome, source)
 
     def check(self, name: str, seed: int) -> Check:
-        exercise, troubles = find(name), []
+        source, troubles = self.lesson.source, []
+        exercise, judges = source.exercises[name], judges_name(source, source.homes[name])
         seconds = SLACK * self.patience * exercise.seconds
 
         def start_clock() -> None:
             self._ready().allow(seconds, f"Too slow: all inputs together get {seconds:g} s.")
 
         def ask(arguments: Arguments) -> Outcome:
-            outcome = self._request("ask", name, arguments)
+            outcome = self._request("ask", name, encode(arguments, judges))
             if outcome.text and (kind := "stopped" if outcome.kind == "stopped" else outcome.failure):
                 troubles.append(Trouble(kind, outcome.text))
             return outcome
@@ -99,7 +100,7 @@ class Session:
 
     def _ready(self) -> Job:
         while self.job is None:
-            self.job = Job(self.sandbox, self.lesson.imports, self.lesson.exercises, self.lesson.files)
+            self.job = Job(self.sandbox, self.lesson)
             for entry in list(self.history):
                 self._run(self.job, *entry)
                 if self.job is None:

@@ -13,7 +13,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from kernelcourse.start import PACKAGE
+from kernelcourse.lessons import PACKAGE
 
 MEMORY = 2 << 30
 FILE_SIZE = 64 << 20
@@ -43,8 +43,8 @@ WRITE, READ, LIST, REMOVE, CREATE, EVERYTHING = 1 << 1, 1 << 2, 1 << 3, 1 << 5, 
 SET_PDEATHSIG, SET_NO_NEW_PRIVS, CAPABILITY_VERSION = 1, 38, 0x20080522
 
 
-def confine(scratch: str) -> None:
-    """From here on the process can read Python, its libraries and this package, and write in `scratch`."""
+def confine(scratch: str, lessons: list[Path]) -> None:
+    """From here on it can read Python, its libraries, the package and `lessons`, and write in `scratch`."""
     if sys.platform != "linux":
         raise OSError("it needs Linux")
     libc, (seccomp, calls) = ctypes.CDLL(None, use_errno=True), call_filter()
@@ -57,7 +57,8 @@ def confine(scratch: str) -> None:
     _must("prctl", libc.prctl(SET_NO_NEW_PRIVS, 1, 0, 0, 0))
 
     rules = _must("Landlock", libc.syscall(CREATE_RULESET, struct.pack("Q", EVERYTHING), 8, 0))
-    for path, rights in [*open_paths(), (scratch, READ | LIST | WRITE | CREATE | REMOVE)]:
+    given = [(str(folder), READ | LIST) for folder in lessons]
+    for path, rights in [*open_paths(), *given, (scratch, READ | LIST | WRITE | CREATE | REMOVE)]:
         handle = os.open(path, os.O_PATH)
         _must("Landlock", libc.syscall(ADD_RULE, rules, 1, struct.pack("=Qi", rights, handle), 0))
         os.close(handle)

@@ -10,15 +10,19 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
 from kernelcourse.exercises.calling import Outcome
 from kernelgrade.sandbox import wire
+from kernelgrade.storage import write_atomically
+
+if TYPE_CHECKING:
+    from kernelgrade.lesson import Lesson
 
 POLL_SECONDS = 0.05
 """The time between looks at a job that has not replied."""
@@ -66,6 +70,18 @@ class Sandbox:
                 start_new_session=True,
             )
 
+    def install(self, lesson: "Lesson") -> str:
+        """Put what students are given of the lesson where jobs can read it, and return that folder."""
+        from kernelgrade.authoring.shipping import shipped_files  # after this process has been started
+
+        folder = Path(self.folder, "lessons", lesson.source.digest, lesson.name)
+        with self.lock:
+            if not folder.exists():
+                files = shipped_files(lesson.source, lesson.path.parents[2] / "notebooks" / lesson.name)
+                for name, data in files.items():
+                    write_atomically(folder / name, data)
+        return str(folder)
+
     def fork(self, channel: socket.socket, *request: object) -> psutil.Process:
         with self.lock:
             socket.send_fds(
@@ -89,22 +105,17 @@ class Sandbox:
 
 
 class Job:
-    """A fresh process in a fresh scratch folder, which starts with a copy of `files`."""
+    """A fresh process in a fresh scratch folder. Of the lesson it has only what a student is given."""
 
-    def __init__(
-        self,
-        sandbox: Sandbox,
-        imports: Sequence[str] = (),
-        exercises: Sequence[str] = (),
-        files: Sequence[Path] = (),
-    ) -> None:
+    def __init__(self, sandbox: Sandbox, lesson: "Lesson | None" = None) -> None:
         self.scratch = tempfile.mkdtemp(dir=sandbox.folder)
-        for file in files:
+        for file in lesson.files if lesson else []:
             shutil.copyfile(file, Path(self.scratch, file.name))
+        given = (sandbox.install(lesson), lesson.imports) if lesson else ("", [])
         self.channel, theirs = socket.socketpair()
         self.channel.settimeout(POLL_SECONDS)
         with theirs:
-            self.process = sandbox.fork(theirs, self.scratch, imports, exercises)
+            self.process = sandbox.fork(theirs, self.scratch, *given)
         self.asleep = self.used = self.waited = self.computed = 0.0
         self.allow(60, "a job did not start")
         try:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from copy import copy
 from numbers import Real
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -16,9 +17,8 @@ import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import Outcome, Printed, call, explain, failure_of
-from kernelcourse.exercises.declaration import Arguments
+from kernelcourse.exercises.recording import decode, read_recording
 
 MAX_PRINTED = 4_000
 MAX_FAILURES = 20
@@ -45,6 +45,7 @@ class Shell:
         for name in IDLE_MAGICS:
             self.ipython.register_magic_function(_passed_over, "line", name)
         self.ipython.register_magic_function(self._pylab, "line", "pylab")
+        self.lesson = Path()
         self.names = self.ipython.user_ns
         self.names.update(exit=sys.exit, quit=sys.exit)
         builtins.input = _no_input  # type: ignore[assignment]
@@ -66,13 +67,15 @@ class Shell:
         text = cell.failures[0][1] if cell.failures else ""
         return Outcome("raised" if cell.failures else "returned", value, text, printed.getvalue())
 
-    def ask(self, name: str, arguments: Arguments) -> Outcome:
-        """Call the answer to an exercise."""
+    def ask(self, name: str, arguments: str) -> Outcome:
+        """Call the answer to one of the lesson's exercises. The arguments are encoded as in a recording."""
         if name not in self.names:
             text = f"NameError: running the notebook does not define {name}"
             return Outcome("raised", text=text, failure="name")
         try:
-            return call(find(name), self.names[name], arguments)
+            return call(
+                read_recording(self.lesson, name).exercise, self.names[name], decode(arguments, self.lesson)
+            )
         except BaseException as error:
             return Outcome("raised", text=explain(error, self.names.get(name)))
 

@@ -13,11 +13,13 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
-from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import Outcome
+from kernelcourse.exercises.recording import read_recording, recorded_names
+from kernelcourse.lessons import NOTEBOOKS, PLACES
 from kernelgrade.sandbox.confinement import call_filter, confine, open_paths
 from kernelgrade.sandbox.shell import Shell
 from kernelgrade.sandbox.wire import encode
@@ -36,7 +38,7 @@ def work(shell: Shell, channel: int, scratch: str, confined: bool) -> None:
         os.dup2(1, 2)  # to /dev/null
         try:
             if confined:
-                confine(scratch)
+                confine(scratch, PLACES[:-1])
             outcome = Outcome("returned")
         except OSError as error:
             replies.writelines(encode(Outcome("raised", text=str(error))))
@@ -56,15 +58,12 @@ def serve(control: socket.socket) -> None:
         call_filter(), open_paths()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while (request := socket.recv_fds(control, 1 << 16, 1))[0]:
-        (confined, scratch, imports, exercises), (channel,) = json.loads(request[0]), request[1]
-        if not loaded.issuperset(imports + exercises):
-            for statement in imports:
-                with suppress(Exception):  # the cell that holds it will say so
-                    exec(statement, {})
-            for name in exercises:
-                find(name)
-            loaded.update(imports + exercises)
-            gc.freeze()  # or a job's first collection would copy every page
+        (confined, scratch, lesson, imports), (channel,) = json.loads(request[0]), request[1]
+        shell.lesson = Path(lesson)
+        PLACES[:] = [shell.lesson.parent] * bool(lesson) + [NOTEBOOKS]
+        if lesson and lesson not in loaded:
+            _load(shell.lesson, imports)
+            loaded.add(lesson)
         if (pid := os.fork()) == 0:
             try:
                 control.close()
@@ -73,6 +72,16 @@ def serve(control: socket.socket) -> None:
                 os._exit(0)
         os.close(channel)
         control.sendall(b"%d" % pid)
+
+
+def _load(lesson: Path, imports: list[str]) -> None:
+    """Load once what each of the lesson's jobs will need."""
+    for statement in imports:
+        with suppress(Exception):  # the cell that holds it will say so
+            exec(statement, {})
+    for name in recorded_names(lesson):
+        read_recording(lesson, name)
+    gc.freeze()  # or a job's first collection would copy every page
 
 
 def main() -> None:

@@ -4,8 +4,7 @@ import argparse
 import sys
 from collections import Counter, defaultdict
 
-from tests.answers import load
-from tests.course import verdict
+from tests.course import LESSONS, answers_of, verdict
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("lessons", nargs="*", help="two-digit numbers; default: all")
@@ -13,9 +12,8 @@ parser.add_argument("--seeds", type=int, default=1)
 options = parser.parse_args()
 
 by_exercise = defaultdict(list)
-for answer in load():
-    if not options.lessons or answer.function.__module__[-2:] in options.lessons:
-        by_exercise[answer.exercise].append(answer)
+for answer in answers_of(*(it for it in LESSONS if not options.lessons or it[:2] in options.lessons)):
+    by_exercise[answer.exercise].append(answer)
 
 results = defaultdict(list)
 for name, answers in by_exercise.items():

@@ -9,9 +9,8 @@ from functools import partial
 import numpy as np
 from scipy.sparse.linalg import gmres
 
-from kernelcourse.exercises import find
 from kernelgrade.running.judging import unseen_cases
-from tests.course import answer_cells, define, exercises, for_credit, read, verdict
+from tests.course import answer_cells, declared, define, exercises, for_credit, read, verdict
 
 LOOP = re.compile(r"for _ in range\([\d_]+\)")
 
@@ -50,7 +49,7 @@ def marks_that_change(lesson, name, seeds):
     found = [
         (how, f, score) for how, f in borderline_answers(lesson, name) if (score := verdict(name, f).score)
     ]
-    seeds = [seed for seed in seeds if unseen_cases(find(name), seed)]
+    seeds = [seed for seed in seeds if unseen_cases(declared(name), seed)]
     changed = {how for seed in seeds for how, f, score in found if for_credit(name, f, seed).score != score}
     return len(found), sorted(changed)
 

@@ -1,10 +1,10 @@
 import pytest
 
-from tests.answers import load
+import kernelcourse as kc
 from tests.answers.borderline import marks_that_change
-from tests.course import exercises, for_credit, verdict
+from tests.course import LESSONS, answers_of, exercises, for_credit, verdict
 
-ANSWERS = load()
+ANSWERS = answers_of(*LESSONS)
 SEEDS = (0, 1, 2**100 + 7)
 
 
@@ -15,6 +15,10 @@ def test_stored_answer_gets_its_verdict(answer):
         assert result.status == ("correct" if answer.is_right else "wrong"), result
         assert result.score == results[0].score, result
         assert answer.is_rightly_diagnosed(result), result
+    recorded = kc.check(answer.exercise, answer.function)
+    assert (recorded.heading, recorded.mistake) == (results[0].heading, results[0].mistake), (
+        "delete checks.zip, and make notebooks"
+    )
     assert for_credit(answer.exercise, answer.function, SEEDS[-1]).score == results[0].score
 
 

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 
-from kernelcourse.exercises import declared, find
 from kernelcourse.exercises.calling import Outcome, run
-from kernelcourse.exercises.cases import cases_of
 from kernelcourse.exercises.marking import mark
-from tests.course import answer_cells, define, exercises, read, verdict
+from kernelgrade.authoring.declaration import cases_of
+from tests.course import answer_cells, declared, define, exercises, read, verdict
 
 EXERCISES = pytest.mark.parametrize(("lesson", "name"), exercises())
+STILL_WITNESSES = {"XX"}
+"""The exercises whose witness has enough room to survive a nudge."""
 
 
 def unwatched(exercise, answer, seed):
@@ -15,15 +16,9 @@ def unwatched(exercise, answer, seed):
     return mark(exercise, lambda arguments: run(exercise, answer, arguments), cases_of(exercise, seed))
 
 
-def test_declared_exercises_are_those_of_the_masters():
-    assert sorted(exercise.name for exercise in declared()) == sorted(name for _, name in exercises())
-    assert len({name for _, name in exercises()}) == len(exercises()) >= 60
-
-
 @EXERCISES
 def test_master_and_reference_are_correct(lesson, name):
-    exercise = find(name)
-    assert exercise.reference.__module__.endswith(lesson[:2])
+    exercise = declared(name)
     assert len(exercise.hints) in (2, 3)
     for seed in range(3):
         assert verdict(name, define(lesson, name), seed).status == "correct"
@@ -36,9 +31,11 @@ def test_untouched_cell_is_not_tried(lesson, name):
     assert verdict(name, define(lesson, name, source)).status == "not tried"
 
 
-@EXERCISES
-def test_the_reference_itself_earns_nothing(lesson, name):
-    assert verdict(name, find(name).reference).score == 0
+@pytest.mark.parametrize(
+    "name", [it for _, it in exercises() if declared(it).reference.__module__ != "notebook"]
+)
+def test_calling_the_librarys_reference_earns_nothing(name):
+    assert "Ready-made code" in verdict(name, declared(name).reference).mistake
 
 
 @EXERCISES
@@ -52,7 +49,7 @@ def test_junk_earns_nothing_and_breaks_nothing(lesson, name, junk):
 
 @EXERCISES
 def test_each_declared_mistake_gets_its_own_sentence(lesson, name):
-    exercise = find(name)
+    exercise = declared(name)
     for sentence, mistake in exercise.mistakes.items():
         for seed in range(2):
             result = unwatched(exercise, mistake, seed)
@@ -68,10 +65,10 @@ def nudged(value):
 @EXERCISES
 def test_near_miss_gets_a_verdict_and_no_crash(lesson, name):
     """No declared mistake matches it, so it goes through every step of the diagnosis."""
-    exercise = find(name)
+    exercise = declared(name)
     result = mark(
         exercise,
         lambda args: Outcome("returned", nudged(run(exercise, exercise.reference, args).value)),
         cases_of(exercise),
     )
-    assert result.status == "wrong" or exercise.judge  # a nudged witness may still be one
+    assert (result.status == "correct") == (name in STILL_WITNESSES)

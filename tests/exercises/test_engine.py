@@ -9,13 +9,13 @@ import pandas as pd
 import pytest
 
 import kernelcourse as kc
-from kernelcourse.exercises import find
 from kernelcourse.exercises.calling import call, plain
-from kernelcourse.exercises.cases import cases_of
 from kernelcourse.exercises.comparison import agree, show
-from kernelcourse.exercises.declaration import Wrong, exercise
-from kernelcourse.exercises.inputs import floats
+from kernelcourse.exercises.exercise import Wrong
 from kernelcourse.exercises.marking import mark
+from kernelgrade.authoring.declaration import DeclaredExercise, cases_of
+from kernelgrade.authoring.inputs import floats
+from tests.course import declared
 
 
 def weights(X, y, lam):
@@ -30,9 +30,16 @@ def judged(declaration, answer, seed=0):
     return mark(declaration, partial(call, declaration, answer), cases_of(declaration, seed))
 
 
-@exercise(points=4, inputs=lambda _: [(floats(1, 2),)], edges=lambda _: [(floats(0, 2),)], hints=("a", "b"))
-def signs(x):
-    return np.sign(x)
+signs = DeclaredExercise(
+    name="signs",
+    parameters=("x",),
+    points=4,
+    sentences=(),
+    reference=np.sign,
+    inputs=lambda _: [(floats(1, 2),)],
+    edges=lambda _: [(floats(0, 2),)],
+    hints=("a", "b"),
+)
 
 
 def test_three_statuses():
@@ -142,7 +149,7 @@ def test_answer_over_its_time_earns_nothing():
 
 
 def test_memorised_outputs_fail_on_another_seed():
-    declaration = find("ridge_weights")
+    declaration = declared("ridge_weights")
     memory = {case.arguments[0].tobytes(): case.expected for case in cases_of(declaration, 0)}
     scores = [judged(declaration, lambda X, y, lam: memory[X.tobytes()], seed).score for seed in (0, 1)]
     assert scores == [1, 0]
@@ -157,7 +164,7 @@ def test_strict_modes_raise(monkeypatch, mode):
 
 
 def test_hints_come_one_at_a_time():
-    hints = find("ridge_weights").hints
+    hints = declared("ridge_weights").hints
     assert sorted(kc.hint("ridge_weights").text for _ in hints) == sorted(hints)
 
 

@@ -7,8 +7,8 @@ from copy import deepcopy
 
 import pytest
 
-from tests.answers import HARMLESS, load
-from tests.course import answer_cells, define, exercises, read, verdict
+from kernelgrade.authoring.answers import HARMLESS
+from tests.course import answer_cells, answers_of, define, exercises, read, verdict
 
 OPERATORS = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult, ast.MatMult: ast.Mult}
 COMPARISONS = {
@@ -96,7 +96,8 @@ def survives(lesson, name, source):
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="an endless mutant cannot be stopped here")
 @pytest.mark.parametrize(("lesson", "name"), exercises())
 def test_only_harmless_mutants_pass(lesson, name):
-    load()
+    answers_of(lesson)  # which notes the harmless mutants too
     source = answer_cells(read("solutions", lesson))[name].source
-    survivors = {line for line, mutant in mutants(source) if survives(lesson, name, mutant)}
-    assert survivors == set(HARMLESS[name])
+    assert (broken := list(mutants(source)))
+    survivors = {line for line, mutant in broken if survives(lesson, name, mutant)}
+    assert survivors == set(HARMLESS.get(name, ()))

@@ -30,7 +30,10 @@ STOCK_CONFIG = 'get_config().CourseDirectory.source_directory = "solutions"\n'
 
 def new_course(folder, lessons=(LESSON,)):
     for lesson in lessons:
-        shutil.copytree(ROOT / "solutions" / lesson, folder / "solutions" / lesson)
+        for part in ("solutions", "notebooks"):
+            shutil.copytree(
+                ROOT / part / lesson, folder / part / lesson, ignore=shutil.ignore_patterns("__py*")
+            )
     shutil.copy(ROOT / "nbgrader_config.py", folder)
     return folder
 

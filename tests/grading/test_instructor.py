@@ -8,8 +8,8 @@ import nbformat
 import pytest
 
 from kernelgrade import versions
+from kernelgrade.authoring.shipping import write_student_notebooks
 from kernelgrade.lesson import Lesson
-from kernelgrade.release import write_student_notebooks
 from tests.grading.term import (
     FORGETS_N,
     LESSON,
@@ -22,6 +22,7 @@ from tests.grading.term import (
     edited,
     graded_cell,
     mark_by_hand,
+    new_course,
     page,
     query,
     rows,
@@ -100,6 +101,7 @@ def test_exercises_added_fixed_and_removed_after_submissions(course, grade):
     added = [graded_cell(name, source, 1) for name, source in tests.items()]
     change_master(course, lambda master: master.cells.extend(added))
     run(course, *NBGRADER, "generate_assignment", LESSON, "--force")
+    assert [path.name for path in course.glob("release/*/*")] == [f"{LESSON}.ipynb"]
     assert "unseen" not in (course / "release" / LESSON / f"{LESSON}.ipynb").read_text()
     assert "(2 in this run)" in grade()
     scores = auto_scores(course)
@@ -121,19 +123,25 @@ def test_exercises_added_fixed_and_removed_after_submissions(course, grade):
 
 
 def test_any_change_regrades_a_lesson_except_one_to_another_lesson(course, tmp_path, monkeypatch):
-    folders = [shutil.copytree(folder, tmp_path / folder.name) for folder in versions.FOLDERS]
-    monkeypatch.setattr(versions, "FOLDERS", folders)
-    modules = ["__init__", "lesson02", "lesson01", "comparison"]
-    digests = []
-    for changed in [*(folders[0] / f"exercises/{name}.py" for name in modules), folders[1] / "lesson.py"]:
+    new_course(course, ["02-feature-maps"])
+    grader = shutil.copytree(versions.FOLDERS[1], tmp_path / "kernelgrade")
+    monkeypatch.setattr(versions, "FOLDERS", [grader])
+    own, digests = course / "solutions" / LESSON, []
+    for changed in [
+        own / "answers.py",
+        own.with_name("02-feature-maps") / "judges.py",
+        own / "exercises.py",
+        grader / "lesson.py",
+    ]:
         with changed.open("a") as file:
             file.write("\n")
-        lesson = Lesson(course / "solutions" / LESSON / f"{LESSON}.ipynb")
-        with pytest.raises(ValueError, match="Restart it"):
-            versions.version_of(lesson)
         monkeypatch.setattr(versions, "_LOADED", versions._source_files())
-        digests.append(versions.version_of(lesson))
-    assert digests[0] == digests[1] != digests[2] != digests[3] != digests[4]
+        digests.append(versions.version_of(Lesson(own / f"{LESSON}.ipynb")))
+    assert digests[0] == digests[1] != digests[2] != digests[3]
+
+    (grader / "new.py").touch()
+    with pytest.raises(ValueError, match="Restart it"):
+        versions.version_of(Lesson(own / f"{LESSON}.ipynb"))
 
 
 def test_deadline_and_extensions_in_local_time_and_in_any_order(course, grade):
@@ -181,7 +189,7 @@ def test_mistake_in_the_deadlines_is_refused(course, grade, text, told):
 
 def test_regenerating_loses_no_other_file_and_no_answer(course):
     save(course / "notebooks", {f"{LESSON}/notes.txt": b"mine"})
-    (path,) = write_student_notebooks(course)
+    path = course / "notebooks" / LESSON / f"{LESSON}.ipynb"
     change_master(course, lambda master: cell(master, "summary").update(source="Shorter."))
     assert write_student_notebooks(course) == [path]
     assert path.with_name("notes.txt").read_bytes() == b"mine"
@@ -207,6 +215,7 @@ def test_mistyped_marker_fails_the_build_and_names_the_cell(course, name, marker
         cell(master, name).source = cell(master, name).source.replace(marker, typed)
 
     change_master(course, mistype)
+    shutil.rmtree(course / "notebooks")
     with pytest.raises(ValueError, match=rf"cell \d+ \({name}\)"):
         write_student_notebooks(course)
     assert not (course / "notebooks").exists()

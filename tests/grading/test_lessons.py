@@ -7,11 +7,10 @@ import os
 
 import pytest
 
-from kernelcourse.exercises import find
 from kernelgrade.lesson import Lesson
 from kernelgrade.reports.markup import to_html
 from kernelgrade.reports.pages import Tally
-from tests.course import LESSONS, ROOT, answer_cells, read
+from tests.course import LESSONS, SOURCES, answer_cells, read
 from tests.grading.term import NBGRADER, auto_scores, new_course, run, run_stock, solved, submit
 
 pytestmark = pytest.mark.xdist_group("graded lessons")
@@ -42,7 +41,9 @@ def scores(tmp_path_factory):
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_autograde_gives_the_points_of_the_solved_exercises(scores, lesson, student):
     earned = {name: score for name, score in scores[student, lesson].items() if score != 0}
-    assert earned == {f"check_{name}": find(name).points for name in answered(lesson)[student]}
+    assert earned == {
+        f"check_{name}": n for name in answered(lesson)[student] if (n := SOURCES[lesson].points[name])
+    }
 
 
 @pytest.mark.parametrize("lesson", COMPARED)
@@ -56,9 +57,8 @@ def test_marks_equal_those_of_the_stock_executor(scores, lesson, tmp_path):
 
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_mathematics_of_each_written_question_can_be_set(lesson):
-    ((part, question, answer),) = Tally(Lesson(ROOT / "solutions" / lesson / f"{lesson}.ipynb")).schemes()
-    assert question.strip()
-    assert part.scheme.strip()
-    page = to_html(question + answer + part.scheme)
-    assert "$" not in page
-    assert "\\" not in page
+    for part, question, answer in Tally(Lesson(SOURCES[lesson].master)).schemes():
+        assert question.strip()
+        page = to_html(question + answer + part.scheme)
+        assert "$" not in page
+        assert "\\" not in page

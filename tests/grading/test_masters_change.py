@@ -12,6 +12,7 @@ from tests.grading.term import (
     cell,
     change_master,
     mark_by_hand,
+    new_course,
     page,
     rows,
     solved,
@@ -52,7 +53,7 @@ def test_blank_stays_blank_when_the_lesson_is_reworded(course, grade):
 def test_exercise_added_after_the_hand_out_is_put_down_to_an_older_copy(course, grade):
     later = read("solutions", "02-feature-maps")
     added = [new_code_cell(**cell(later, name)) for name in ("circle_weights", "check_circle_weights")]
-    submit(course, {"a": solved()})
+    submit(new_course(course, ["02-feature-maps"]), {"a": solved()})
     change_master(course, lambda master: master.cells.extend(added))
     grade()
     assert rows(course)["a"]["note"].startswith("held back: circle_weights: This is an older copy")

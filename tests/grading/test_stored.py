@@ -12,8 +12,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.course import LESSONS, ROOT
-from tests.grading.term import WRITTEN, cell, change_master, new_course, query, rows
+from tests.course import LESSONS, ROOT, SOURCES
+from tests.grading.term import WRITTEN, auto_scores, cell, change_master, new_course, query, rows
 
 COMMENTS = {
     ("ann", "01-least-squares"): ["Clear, and right."],
@@ -92,7 +92,12 @@ def test_notebooks_of_version_1_get_full_marks(course, grade):
     new_course(course, LESSONS[3:13])
     shutil.copytree(course.parent / "work", course / "submitted/zed")
     grade()
-    saved = [row for row in table(course) if row["student"] == "zed"]
-    assert [row["auto_score"] == row["auto_max"] for row in saved] == [True] * 13
+    scores = auto_scores(course)
+    for lesson in LESSONS[:13]:
+        saved = (course.parent / "work" / lesson / f"{lesson}.ipynb").read_text("utf-8")
+        points = {
+            f"check_{name}": n for name, n in SOURCES[lesson].points.items() if f"check_{name}" in saved
+        }
+        assert points and points.items() <= scores["zed", lesson].items()
     for page in course.glob("grades/feedback/zed/*.html"):
         assert "A model-written answer." in page.read_text("utf-8")

@@ -13,8 +13,9 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 from nbformat.v4 import output_from_msg
 
-from kernelcourse.exercises import cases, find
 from kernelcourse.exercises.calling import run
+from kernelgrade.authoring.declaration import cases_of
+from tests.course import declared
 from tests.grading import term
 from tests.grading.term import FORGETS_N, FULL, LESSON, SOLVE, cell, inserted, solved, weights
 
@@ -155,7 +156,7 @@ def run_in_kernel(notebook, client, home):
 def graded(tmp_path_factory):
     """The kernel's scores, and the course. It has each notebook twice: as saved, and with outputs cleared."""
     home = term.save(tmp_path_factory.mktemp("home"), STUDENTS_OWN | {"work/keep": b""})
-    seen = {case.arguments[2] for case in cases.cases_of(find("ridge_weights"))}
+    seen = {case.arguments[2] for case in cases_of(declared("ridge_weights"))}
     course, scores = term.new_course(tmp_path_factory.mktemp("class")), {}
     manager, client = start_new_kernel(
         env=os.environ | {"PYTHONPATH": str(home), "IPYTHONDIR": f"{home}/.ipython"}
@@ -233,5 +234,5 @@ def test_installing_the_library_grades_again(course, tmp_path):
 
 @pytest.mark.parametrize("line", ["np.float_(1)", "np.trapz_of_old(y)", "np.sort(y, sym_pos=True)"])
 def test_name_that_another_version_of_a_library_may_have_is_a_doubt(line):
-    outcome = run(find("ridge_weights"), lambda X, y, lam: eval(line, {"np": np, "y": y}), (0, [1], 0))
+    outcome = run(declared("ridge_weights"), lambda X, y, lam: eval(line, {"np": np, "y": y}), (0, [1], 0))
     assert outcome.failure == "machine"

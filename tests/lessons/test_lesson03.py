@@ -6,10 +6,9 @@ from functools import reduce
 import numpy as np
 import pytest
 
-from kernelcourse.exercises import find
 from kernelcourse.proofs import representer_svd
 from kernelcourse.widgets import lesson03
-from tests.course import answer_cells, read
+from tests.course import answer_cells, declared, read
 
 MENTION = re.compile(r"\bsteps?\s+\d", re.IGNORECASE)
 CITATIONS = {  # the lesson's words, and the title of the step meant by each number in them
@@ -25,7 +24,7 @@ CITATIONS = {  # the lesson's words, and the title of the step meant by each num
 
 def test_prose_and_hints_cite_the_steps_that_they_mean():
     master = read("solutions", "03-representer-theorem")
-    exercises = [find(name) for name in answer_cells(master)]
+    exercises = [declared(name) for name in answer_cells(master)]
     advice = [sentence for exercise in exercises for sentence in (*exercise.hints, *exercise.mistakes)]
     text = "\n".join([cell.source for cell in master.cells] + advice)
     numbers = {step.title: step.number for step in representer_svd().steps}

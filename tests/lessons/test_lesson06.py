@@ -3,13 +3,12 @@ import re
 import numpy as np
 
 import kernelcourse as kc
-from kernelcourse.exercises import find
-from kernelcourse.exercises.cases import cases_of
-from tests.course import verdict
+from kernelgrade.authoring.declaration import cases_of
+from tests.course import declared, verdict
 
 
 def test_memorised_splits_earn_nothing_on_another_seed():
-    memory = {case.arguments[0].tobytes(): case.expected for case in cases_of(find("hard_split"), 0)}
+    memory = {case.arguments[0].tobytes(): case.expected for case in cases_of(declared("hard_split"), 0)}
     first = next(iter(memory.values()))
 
     def recall(words):

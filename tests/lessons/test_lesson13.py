@@ -3,11 +3,13 @@
 import numpy as np
 
 import kernelcourse as kc
-from kernelcourse.exercises import find
-from kernelcourse.exercises.capstone import FOLDS, SCORED, shuffled_splice
-from kernelcourse.widgets.lesson13 import standing
+from kernelcourse.lessons import load_module
+from kernelcourse.widgets import lesson13 as show
+from tests.course import ROOT, declared
 
-DESIGN = find("splice_kernel").reference
+JUDGES = load_module(ROOT / "solutions/13-capstone", "judges")
+FOLDS, SCORED, shuffled_splice = JUDGES.FOLDS, JUDGES.SCORED, JUDGES.shuffled_splice
+DESIGN = declared("splice_kernel").reference
 
 
 def test_a_design_at_full_marks_is_shown_its_accuracy():
@@ -19,12 +21,12 @@ def test_a_design_at_full_marks_is_shown_its_accuracy():
         right.extend(model.predict(sequences[held]) * y[held] > 0)
     design = DESIGN()
     assert kc.check("splice_kernel", lambda: design).score == 1
-    assert f"{np.mean(right):.2%} right" in standing(DESIGN).alt
+    assert f"{np.mean(right):.2%} right" in show.standing(DESIGN).alt
 
 
 def test_little_of_the_test_score_rests_on_relatives():
     sequences, _, y = shuffled_splice()
-    matches = find("match_kernel").reference(np.ones(60))(sequences[SCORED:], sequences[:SCORED])
+    matches = declared("match_kernel").reference(np.ones(60))(sequences[SCORED:], sequences[:SCORED])
     related = matches.max(axis=1) >= 45
     model = kc.KernelRidge(*DESIGN()).fit(sequences[:SCORED], y[:SCORED])
     right = model.predict(sequences[SCORED:]) * y[SCORED:] > 0
@@ -32,5 +34,10 @@ def test_little_of_the_test_score_rests_on_relatives():
 
 
 def test_a_kernel_that_isolates_every_sequence_is_told_so():
-    kernel = find("match_kernel").reference(np.ones(60)).exp()
+    kernel = declared("match_kernel").reference(np.ones(60)).exp()
     assert "predictions are 0" in kc.check("splice_kernel", lambda: (kernel, 1e-3)).mistake
+
+
+def test_figure_falls_back_on_a_design_below_the_top_steps():
+    design = show._weak_design()
+    assert 0 < kc.check("splice_kernel", lambda: design).score <= 0.6

@@ -24,8 +24,8 @@ def unwritten(x):
     ],
 )
 def test_yours_says_which_function_ran(answer, value, note):
-    yours = Yours(answer, np.square)
-    assert yours(2.0) == value
+    yours = Yours(answer)
+    assert yours(2.0, expected=4.0) == value
     assert note in yours.note
 
 

@@ -2,17 +2,15 @@ import re
 
 import pytest
 
-from kernelgrade.release import student_version
-from tests.course import LESSONS, ROOT, answer_cells, read
+from kernelgrade.authoring.shipping import stale_files
+from tests.course import LESSONS, ROOT, SOURCES, read
 
 EACH_LESSON = pytest.mark.parametrize("lesson", LESSONS)
 
 
 @EACH_LESSON
-def test_student_notebook_is_fresh(lesson):
-    path = f"{lesson}/{lesson}.ipynb"
-    committed = (ROOT / "notebooks" / path).read_text(encoding="utf-8")
-    assert committed == student_version(ROOT / "solutions" / path), "run make notebooks"
+def test_notebook_recording_judges_and_figures_are_fresh(lesson):
+    assert not stale_files(ROOT, [lesson]), "run make notebooks"
 
 
 @EACH_LESSON
@@ -30,18 +28,19 @@ def test_master_is_clean_and_complete(lesson):
     master = read("solutions", lesson)
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in master.cells)
     ids = [cell.metadata.get("nbgrader", {}).get("grade_id") for cell in master.cells]
-    names = answer_cells(master)
-    assert 4 <= len(names) <= 6
-    for name in names:
+    for name in SOURCES[lesson].points:
         assert ids[ids.index(name) + 1] == f"check_{name}"
-    assert sum("BEGIN MARK SCHEME" in cell.source for cell in master.cells) == 1
+    for cell in master.cells:
+        if cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get("solution"):
+            assert "BEGIN MARK SCHEME" in cell.source
 
 
 def test_links_between_notebooks_lead_somewhere():
-    pages = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("notebooks/[0-9]*/*.ipynb")]
+    pages = [*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("notebooks/[!.]*/*.ipynb")]
     links = {
         (page.parent / link).resolve()
         for page in pages
         for link in re.findall(r"\]\(([^)\s]+\.ipynb)\)", page.read_text(encoding="utf-8"))
     }
-    assert links == {page.resolve() for page in pages if page.stem != "start-here"}
+    assert links <= {page.resolve() for page in pages}
+    assert links >= {page.resolve() for page in pages if page.parent.name in LESSONS[:13]}

@@ -16,7 +16,8 @@ from tests.system.commands import run
 
 # Root imports these once, because other users cannot write the bytecode that pip was told to leave out.
 IMPORTS = """import ipykernel.kernelapp, jupyterhub.singleuser, jupyterlab.labapp, nbgrader.apps
-import kernelgrade.command, kernelgrade.sandbox.worker, kernelcourse.widgets.lesson01"""
+import kernelgrade.command, kernelgrade.sandbox.worker
+from kernelcourse.widgets import lesson01"""
 
 
 @dataclass

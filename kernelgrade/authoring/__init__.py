@@ -1,0 +1,1 @@
+"""From a lesson's folder in solutions/ to what students are given."""

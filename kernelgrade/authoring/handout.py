@@ -1,0 +1,71 @@
+"""The zip that an instructor posts: the package and the chosen lessons, ready for pip."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from kernelgrade.authoring.masters import masters
+from kernelgrade.authoring.shipping import shipped_files
+from kernelgrade.authoring.source import Source
+from kernelgrade.storage import digest
+
+# Only what is named here goes in, so nothing else that lies in the clone can leak.
+FILES = (
+    "LICENSE",
+    "hatch_build.py",
+    "notebooks/start-here.ipynb",
+    "notebooks/reference.ipynb",
+    "kernelcourse/*.py",
+    "kernelcourse/[a-z]*/*.py",
+    "kernelcourse/datasets/*.csv",
+    "kernelcourse/datasets/SOURCES.md",
+    "kernelcourse/datasets/words.LICENSE",
+    "kernelcourse/lab/[a-z]*/*.json",
+)
+README = """# Kernel methods
+
+You need Python 3.11 or later. On Linux and macOS, in this folder:
+
+    python3 -m venv .venv
+    .venv/bin/pip install .
+    .venv/bin/kernelcourse start
+
+On Windows, write `py` for `python3` and `.venv\\Scripts\\` for `.venv/bin/`.
+
+The last command needs no network. It opens JupyterLab on your own copies of the lessons, in `work`.
+Run it again to go on: it never replaces a file. Hand in the lesson's .ipynb file.
+
+To add the lessons of a later handout, stay in this folder, run `.venv/bin/pip install PATH/TO/THAT.zip`,
+and start again.
+"""
+
+
+def write_handout(course: Path, lessons: Sequence[str], out: Path) -> list[str]:
+    """Return the lessons' names. They are made afresh from their sources, whatever notebooks/ holds."""
+    if out.suffix != ".zip":
+        raise ValueError(f"--out must end in .zip, but is {out}")
+    chosen = masters(course, lessons)
+    if missing := [pattern for pattern in ("pyproject.toml", *FILES) if not any(course.glob(pattern))]:
+        raise ValueError(f"{course} has no {missing[0]}. Run this in a whole clone of the course.")
+    names = [master.stem for master in chosen]
+    files = {"README.md": README.encode(), "pyproject.toml": _project(course, names).encode()}
+    files |= {
+        path.relative_to(course).as_posix(): path.read_bytes() for it in FILES for path in course.glob(it)
+    }
+    for master in chosen:
+        files |= {
+            f"notebooks/{master.stem}/{name}": data for name, data in shipped_files(Source(master)).items()
+        }
+    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(f"kernelcourse/{name}", data)
+    return names
+
+
+def _project(course: Path, lessons: list[str]) -> str:
+    """pyproject.toml with a name for this handout alone. With one name, pip would remove earlier lessons."""
+    name = f"kernelcourse-handout-{digest(' '.join(lessons))[:6]}"
+    return re.sub(
+        r"(?m)^name = .*$", f'name = "{name}"', (course / "pyproject.toml").read_text("utf-8"), count=1
+    )

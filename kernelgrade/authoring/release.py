@@ -1,0 +1,59 @@
+"""Make the students' notebooks from the masters, with nbgrader's own steps."""
+
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import preprocessors as steps
+from nbgrader.preprocessors import NbGraderPreprocessor
+
+from kernelgrade.authoring.masters import CheckMaster
+from kernelgrade.notebook import cell_digest, release_digest
+from kernelgrade.storage import FORMAT
+
+
+class RecordRelease(NbGraderPreprocessor):
+    """Note what the cells say, so that grading can tell the student's text from an earlier wording."""
+
+    def preprocess(self, notebook: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
+        sources = [cell.source for cell in notebook.cells]
+        notebook.metadata["kernelcourse"] = {
+            "cells": " ".join(map(cell_digest, sources)),
+            "digest": release_digest(sources),
+            "format": FORMAT,
+            "lesson": resources["nbgrader"]["assignment"],
+        }
+        return notebook, resources
+
+
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+STEPS = (
+    CheckMaster,
+    steps.LockCells,
+    steps.ClearSolutions,
+    steps.ClearOutput,
+    steps.ClearHiddenTests,
+    steps.ClearMarkScheme,
+    steps.ComputeChecksums,
+    steps.CheckCellMetadata,
+    RecordRelease,
+)
+
+
+def student_version(master: Path) -> str:
+    """The text of the student's notebook. It depends on the master's cells alone."""
+    notebook = nbformat.read(master, as_version=4)
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    try:
+        for step in STEPS:
+            notebook, _ = step().preprocess(notebook, {"nbgrader": {"assignment": master.stem}})
+    except (ValueError, RuntimeError) as error:
+        raise ValueError(f"{master.name}: {error}") from None
+    return nbformat.writes(notebook) + "\n"
+
+
+def is_edited(path: Path) -> bool:
+    """Whether someone has typed in a student's notebook."""
+    notebook = nbformat.read(path, as_version=4)
+    recorded = notebook.metadata.get("kernelcourse", {}).get("digest")
+    return recorded != release_digest(cell.source for cell in notebook.cells)

@@ -1,0 +1,53 @@
+"""The one list of what leaves a lesson's folder, for notebooks/, a handout or a student's job in grading."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from kernelcourse.exercises import recording
+from kernelcourse.lessons import data_files
+from kernelgrade.authoring.masters import masters
+from kernelgrade.authoring.recorder import is_fresh, judges_name, record
+from kernelgrade.authoring.release import is_edited, student_version
+from kernelgrade.authoring.source import Source
+from kernelgrade.storage import write_atomically
+
+GENERATED = ("judges*.py", "figures.py", recording.FILE)
+
+
+def shipped_files(source: Source, earlier: Path | None = None) -> dict[str, bytes]:
+    """Each file's name and content. A recording in the folder `earlier` is used again if it is fresh."""
+    files = {source.master.name: student_version(source.master).encode()}
+    paths = {path.name: path for path in [*data_files(source.folder), source.folder / "figures.py"]}
+    paths |= {
+        f"{judges_name(source, it)}.py": it / "judges.py" for it in {source.folder, *source.homes.values()}
+    }
+    files |= {name: path.read_bytes() for name, path in paths.items() if path.exists()}
+    if source.points:
+        kept = earlier / recording.FILE if earlier else None
+        files[recording.FILE] = kept.read_bytes() if kept and is_fresh(kept, source) else record(source)
+    return files
+
+
+def stale_files(course: Path, lessons: Sequence[str] = ()) -> dict[Path, bytes | None]:
+    """What each file in notebooks/ that is out of date should hold. None means that it should go."""
+    wanted: dict[Path, bytes | None] = {}
+    for master in masters(course, lessons):
+        folder = course / "notebooks" / master.stem
+        if (notebook := folder / master.name).exists() and is_edited(notebook):
+            raise ValueError(
+                f"someone has typed in {notebook}. Move it away or delete it, and run this again."
+            )
+        wanted |= {folder / name: data for name, data in shipped_files(Source(master), folder).items()}
+        wanted |= {path: None for it in GENERATED for path in folder.glob(it) if path not in wanted}
+    return {path: data for path, data in wanted.items() if not path.exists() or path.read_bytes() != data}
+
+
+def write_student_notebooks(course: Path, lessons: Sequence[str] = ()) -> list[Path]:
+    """Bring notebooks/ up to date, and return what was written. If anything is refused, nothing is."""
+    stale = stale_files(course, lessons)
+    for path, data in stale.items():
+        if data is None:
+            path.unlink()
+        else:
+            write_atomically(path, data)
+    return [path for path in stale if path.exists()]
