@@ -2,17 +2,22 @@
 
 import re
 import shutil
+import subprocess
+import sys
 
 from tests.course import ROOT
 
-PRIVATE = re.compile(rb"for the instructor alone|### BEGIN SOLUTION\\n|=== BEGIN MARK SCHEME")
+PRIVATE = re.compile(
+    rb"for the instructor alone|### BEGIN SOLUTION\\n|=== BEGIN MARK SCHEME|= Declaration\(|@right\("
+)
 PRIVATE_FILES = """
-.git/HEAD .grading/seed gradebook.db deadlines.toml tests/answers/lesson01.py grades/grades.csv
+.git/HEAD .grading/seed gradebook.db deadlines.toml grades/grades.csv
 submitted/a/01-least-squares/01-least-squares.ipynb autograded/a/01-least-squares/01-least-squares.ipynb
 feedback/a/01-least-squares/01-least-squares.html work/01-least-squares/01-least-squares.ipynb
 notebooks/Untitled.ipynb notebooks/.ipynb_checkpoints/start-here-checkpoint.ipynb
 notebooks/01-least-squares/.ipynb_checkpoints/01-least-squares-checkpoint.ipynb
 kernelcourse/.ipynb_checkpoints/start-checkpoint.py kernelcourse/datasets/Untitled.ipynb
+solutions/01-least-squares/exercises.py~ solutions/01-least-squares/solution.pdf
 """
 
 
@@ -31,3 +36,16 @@ def used_clone(folder):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text("for the instructor alone")
     return folder
+
+
+def unpacked_wheel(project, target):
+    """Build the project's wheel, and lay it out as pip would."""
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "--target=wheel"], cwd=project, check=True)
+    (wheel,) = project.glob("dist/*.whl")
+    shutil.unpack_archive(wheel, target, "zip")
+    return target
+
+
+def installed_handout(handout, target):
+    shutil.unpack_archive(handout, handout.with_suffix(""))
+    return unpacked_wheel(handout.with_suffix("") / "kernelcourse", target)

@@ -33,7 +33,7 @@ def test_environment_yml_asks_for_what_pyproject_does():
 
 
 def test_each_part_imports_only_from_those_before_it():
-    layers = ["arrays", "kernels", "models", "proofs", "datasets", "exercises", "widgets"]
+    layers = ["arrays", "lessons", "kernels", "models", "proofs", "datasets", "exercises", "widgets"]
     for place, layer in enumerate(layers[1:], 1):
         for path in ROOT.glob(f"kernelcourse/{layer}/*.py"):
             parts = {name.split(".")[1] for name in imported(path) if name.startswith("kernelcourse.")}
@@ -41,7 +41,7 @@ def test_each_part_imports_only_from_those_before_it():
 
 
 def test_students_side_needs_neither_unix_nor_grading():
-    for path in SOURCES:
+    for path in [*SOURCES, *ROOT.glob("notebooks/*/*.py")]:
         names = set(imported(path))
         assert not UNIX_ONLY & {name.split(".")[0] for name in names}, path
         assert not UNIX_CALLS.search(path.read_text("utf-8")), path
@@ -62,6 +62,15 @@ def test_handout_holds_the_chosen_lessons_and_nothing_private(tmp_path, monkeypa
     assert sorted(name for name in files if name.endswith(".ipynb")) == lessons + pages
     assert not [name for name in files if name.startswith("kernelgrade")]
     assert not [name for name, content in files.items() if PRIVATE.search(content)]
+    beside = {name.rpartition("/")[2] for name in files if name.startswith(f"notebooks/{LESSONS[0]}/")}
+    assert beside == {f"{LESSONS[0]}.ipynb", "checks.zip", "figures.py"}
+    for name in (
+        f"{LESSONS[0]}.ipynb",
+        "exercises.py",
+        "answers.py",
+        "solution.pdf",
+    ):  # the search can find them
+        assert PRIVATE.search((clone / "solutions" / LESSONS[0] / name).read_bytes())
 
 
 @pytest.mark.parametrize(

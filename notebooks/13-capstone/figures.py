@@ -153,11 +153,6 @@ def _preferences(model: KernelRidge, sequences: Array) -> Array:
     return f - f.mean(axis=1, keepdims=True)
 
 
-def _weak_design() -> tuple[Kernel, float]:
-    """The kernel that the workbench starts with."""
-    return Spectrum(4).compose(lambda sequences: [sequence[26:36] for sequence in sequences]), 0.01
-
-
 def junction(splice_kernel: Function | None = None) -> Still:
     """Fit a design, test it on the sequences that were set aside, and draw the letters that it looks for."""
     sequences, kinds, y = shuffled_splice()
@@ -168,7 +163,8 @@ def junction(splice_kernel: Function | None = None) -> Still:
     try:
         model, whose = fitted(splice_kernel), "Your design"
     except Exception:  # not written yet, or broken: its check says which
-        model, whose = fitted(_weak_design), "A weak design (yours does not run yet)"
+        weak = Spectrum(4).compose(lambda words: [word[26:36] for word in words])  # the workbench's first
+        model, whose = fitted(lambda: (weak, 0.01)), "A weak design (yours does not run yet)"
     accuracy = np.mean(y[SCORED:] * (model.kernel(sequences[SCORED:], model.X_) @ model.coef_) > 0)
     verdict = f"{whose}: {accuracy:.1%} right on the {len(y) - SCORED:,} test sequences"
 

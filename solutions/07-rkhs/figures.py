@@ -5,9 +5,8 @@ from scipy.linalg import sqrtm
 
 from kernelcourse import datasets
 from kernelcourse.arrays import Array
-from kernelcourse.exercises import find
 from kernelcourse.exercises.exercise import Function
-from kernelcourse.kernels import RBF
+from kernelcourse.kernels import RBF, Nystrom
 from kernelcourse.models import KernelRidge
 from kernelcourse.widgets.figures import BLUE, GREY, INK, ORANGE, PALETTE, RED, dots, legend, panels
 from kernelcourse.widgets.live import Live, Yours, log_slider, slider
@@ -35,7 +34,7 @@ def recovered_features() -> Live:
 
     def update(lengthscale: float) -> str:
         matrix.values = K = RBF(lengthscale)(x)
-        F = find("features_from_gram").reference(K)[:, [-1, -2]]
+        F = Nystrom(RBF(lengthscale), x)(x)[:, [-1, -2]]  # with every point a landmark, FFᵀ = K
         F *= np.sign(F[-1])  # an eigenvector's sign is arbitrary
         curve.set_data(*F.T)
         return f"These two features alone give every entry of K to within {abs(K - F @ F.T).max():.2g}."

@@ -7,7 +7,7 @@ from kernelgrade.authoring.declaration import cases_of
 from tests.course import answer_cells, declared, define, exercises, read, verdict
 
 EXERCISES = pytest.mark.parametrize(("lesson", "name"), exercises())
-STILL_WITNESSES = {"XX"}
+STILL_WITNESSES = {"larger_but_farther", "sigmoid_witness", "least_squares_trap"}
 """The exercises whose witness has enough room to survive a nudge."""
 
 
@@ -59,6 +59,8 @@ def test_each_declared_mistake_gets_its_own_sentence(lesson, name):
 def nudged(value):
     if isinstance(value, list):
         return [nudged(item) for item in value]
+    if isinstance(value, str):
+        return value[1:]
     return 1.37 * value + 0.11 if isinstance(value, np.ndarray) else value
 
 
@@ -71,4 +73,4 @@ def test_near_miss_gets_a_verdict_and_no_crash(lesson, name):
         lambda args: Outcome("returned", nudged(run(exercise, exercise.reference, args).value)),
         cases_of(exercise),
     )
-    assert (result.status == "correct") == (name in STILL_WITNESSES)
+    assert (result.status == "correct") == (name in STILL_WITNESSES), "add it there, if it is one"

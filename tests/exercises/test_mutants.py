@@ -45,6 +45,10 @@ def replacements(node):
             yield changed(node, attr=NAMES[name])
         case ast.Name(id="min" | "max" as name):
             yield changed(node, id=NAMES[name])
+        case ast.keyword(value=ast.Constant(value=True)):
+            yield changed(node, value=ast.Constant(False))
+        case ast.Return(value=ast.List(elts=[*items])):
+            yield from (ast.Return(ast.List(items[:i] + items[i + 1 :])) for i in range(len(items)))
         case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
             yield ast.Constant(2 * number or 1)
 
@@ -98,6 +102,7 @@ def survives(lesson, name, source):
 def test_only_harmless_mutants_pass(lesson, name):
     answers_of(lesson)  # which notes the harmless mutants too
     source = answer_cells(read("solutions", lesson))[name].source
-    assert (broken := list(mutants(source)))
+    broken = list(mutants(source))
+    assert broken, "no kind of mutant applies to this solution"
     survivors = {line for line, mutant in broken if survives(lesson, name, mutant)}
     assert survivors == set(HARMLESS.get(name, ()))

@@ -1,5 +1,7 @@
 """The capstone's scores, against plain fits."""
 
+import re
+
 import numpy as np
 
 import kernelcourse as kc
@@ -39,5 +41,4 @@ def test_a_kernel_that_isolates_every_sequence_is_told_so():
 
 
 def test_figure_falls_back_on_a_design_below_the_top_steps():
-    design = show._weak_design()
-    assert 0 < kc.check("splice_kernel", lambda: design).score <= 0.6
+    assert float(re.match(r"A weak design.*: ([\d.]+)% right", show.junction().alt)[1]) < 94.5

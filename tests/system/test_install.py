@@ -16,7 +16,8 @@ from tests.system.commands import run
 
 @pytest.fixture
 def pip(environment):
-    run(environment / "pip", "uninstall", "--yes", "kernelcourse")
+    installed = re.findall(r"(?m)^kernelcourse[\w-]*", run(environment / "pip", "list", "--format=freeze"))
+    run(environment / "pip", "uninstall", "--yes", "kernelcourse", *installed)
     return environment / "pip"
 
 
@@ -25,7 +26,7 @@ def study_offline(programs, folder):
     folder.mkdir(exist_ok=True)
     student = [sys.executable, "-m", "tests.system.student", programs / "kernelcourse", folder]
     assert "ridge_weights: correct" in run("unshare", "--net", *student, cwd=ROOT)
-    return sorted(path.stem for path in folder.glob("work/[0-9]*/*.ipynb"))
+    return sorted(path.stem for path in folder.glob("work/[!.]*/*.ipynb"))
 
 
 def test_wheel_and_sdist(place, environment, pip):
@@ -82,6 +83,9 @@ def test_handout_by_its_readme(place, environment, pip):
     run(pip, "install", place / "2.zip")
     run(f"{start} --no-lab", shell=True, cwd=folder)
     assert sorted(path.stem for path in folder.glob("work/[0-9]*/*.ipynb")) == LESSONS[:2]
+    both = "import kernelcourse as kc; from kernelcourse.widgets import lesson01, lesson02; "
+    both += "print(kc.check('ridge_weights', max), kc.check('count_monomials', max))"
+    assert run(environment / "python", "-P", "-c", both, cwd=place).count("not yet") == 2
 
 
 @pytest.mark.skipif(
