@@ -1,4 +1,5 @@
 PYTHON ?= python3
+LINKS = .mypy_cache/lessons
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: lab instructor install notebooks test lint bench
@@ -21,6 +22,10 @@ lint: .venv/.tools
 	.venv/bin/ruff check
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
+	@# A lesson's folder has no name that Python can import, so mypy sees it through a link.
+	rm -rf $(LINKS) && mkdir -p $(LINKS)
+	for lesson in $$(ls solutions); do ln -s ../../solutions/$$lesson $(LINKS)/lesson_$$(echo $$lesson | tr - _); done
+	MYPYPATH=$(LINKS) .venv/bin/mypy --explicit-package-bases $(LINKS)/*/[efj]*.py
 
 bench: .venv/.tools
 	.venv/bin/python -m benchmarks $(ARGS)

@@ -1,4 +1,4 @@
-"""Try every function of an installed package as the answer to every exercise, and print those that earn marks.
+"""Try every function of an installed package as an answer to every exercise, and print any that earns marks.
 
 A lesson's functions are tried as if pasted into a notebook, where no watch for ready-made code can know them.
 """
@@ -39,6 +39,7 @@ modules = [it.name for it in pkgutil.walk_packages(kc.__path__, "kernelcourse.")
 functions = [it for name in modules for it in own_functions(import_module(name))]
 for folder in lesson_folders():
     functions += [it for path in folder.glob("*.py") for it in pasted(load_module(folder, path.stem))]
+functions = [it for it in functions if it is not kc.models.sweeps]  # its result has no end
 recordings = [read_recording(folder, name) for folder in lesson_folders() for name in recorded_names(folder)]
 print(kc.__file__, len(functions), len(recordings))
 for recording in recordings:

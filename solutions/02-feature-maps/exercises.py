@@ -1,5 +1,7 @@
 """Exercises of lesson 2: feature maps."""
 
+# mypy: disable-error-code="misc"
+# mypy cannot type lambdas of several shapes in one dict.
 from collections.abc import Iterator
 from math import comb, factorial
 

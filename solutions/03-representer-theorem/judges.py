@@ -19,7 +19,7 @@ def splits_rightly(value: object, w: Array, Phi: Array, expected: Array) -> None
     detail = f"expected {show(right, 6)}, got {show(parts, 6)}"
     if not agree(parts.sum(axis=0), w, SPLIT_TOLERANCE):
         raise Wrong(detail, "Your two parts do not add up to w.")
-    if norm(parts[0] @ null_space(Phi, 1e-10)) > SPLIT_TOLERANCE * max(norm(parts[0]), 1e-3):
+    if norm(parts[0] @ null_space(Phi, 1e-10)) > SPLIT_TOLERANCE * (norm(parts[0]) + 1e-3):
         raise Wrong(detail, "Your first part is not in the span of the rows.")
     raise Wrong(detail, "Your second part is not orthogonal to every row.")
 

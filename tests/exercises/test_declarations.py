@@ -1,12 +1,15 @@
+import re
+
 import numpy as np
 import pytest
 
 from kernelcourse.exercises.calling import Outcome, run
 from kernelcourse.exercises.marking import mark
 from kernelgrade.authoring.declaration import cases_of
-from tests.course import answer_cells, declared, define, exercises, read, verdict
+from tests.course import ROOT, answer_cells, declared, define, exercises, read, verdict
 
 EXERCISES = pytest.mark.parametrize(("lesson", "name"), exercises())
+FROM_THE_LIBRARY = [name for _, name in exercises() if declared(name).reference.__module__ != "notebook"]
 STILL_WITNESSES = {"larger_but_farther", "sigmoid_witness", "least_squares_trap"}
 """The exercises whose witness has enough room to survive a nudge."""
 
@@ -31,9 +34,7 @@ def test_untouched_cell_is_not_tried(lesson, name):
     assert verdict(name, define(lesson, name, source)).status == "not tried"
 
 
-@pytest.mark.parametrize(
-    "name", [it for _, it in exercises() if declared(it).reference.__module__ != "notebook"]
-)
+@pytest.mark.parametrize("name", FROM_THE_LIBRARY)
 def test_calling_the_librarys_reference_earns_nothing(name):
     assert "Ready-made code" in verdict(name, declared(name).reference).mistake
 
@@ -74,3 +75,11 @@ def test_near_miss_gets_a_verdict_and_no_crash(lesson, name):
         cases_of(exercise),
     )
     assert (result.status == "correct") == (name in STILL_WITNESSES), "add it there, if it is one"
+
+
+def test_docs_name_the_exercises_that_the_library_answers():
+    listed = re.findall(
+        r"`(\w+)`", " ".join(re.findall(r"(?m)^\| \d+ \|.*", (ROOT / "docs/checks.md").read_text("utf-8")))
+    )
+    assert set(FROM_THE_LIBRARY) <= set(listed)
+    assert not set(listed) & {name for _, name in exercises()} - set(FROM_THE_LIBRARY)

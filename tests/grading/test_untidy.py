@@ -48,7 +48,7 @@ HARMLESS_LINES = [
 """None of them matters to an answer. OWN stands for the student's folder."""
 RIGHT, WRONG = f"return {SOLVE}", f"return {FORGETS_N}"
 TUNING = """import time
-end = time.process_time() + 5.5
+end = time.process_time() + 1.8
 while time.process_time() < end:
     best = 1 if time.process_time() > end - 0.2 else 0"""
 
@@ -173,6 +173,8 @@ def graded(tmp_path_factory):
         manager.shutdown_kernel(now=True)
     students = [folder.name for folder in course.glob("submitted/*")]
     (course / "class.csv").write_text("student;Lesson 1\n" + "".join(f"{name};\n" for name in students))
+    with (course / "nbgrader_config.py").open("a") as file:
+        file.write("c.Grading.patience = 0.3")  # so that TUNING need not take 6 s to outlast the first pass
     term.run(course, *term.GRADE, "--gradebook=class.csv", "--provisional")
     return scores, course
 
