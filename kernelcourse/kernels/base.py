@@ -12,9 +12,16 @@ import numpy as np
 from kernelcourse.arrays import Array, as_floats, as_points, require_count, require_memory, require_positive
 from kernelcourse.kernels.proof import Proof, prove
 
+SHORTCUTS = ("gram_diagonal", "gram_distances", "gram_ranking", "factors", "metric")
+
 
 class Kernel:
-    """A function k(x, z) of two points. A subclass defines `gram`, and may replace the other defaults."""
+    """A function k(x, z) of two points. Call it on arrays of points to get their Gram matrix.
+
+    To write your own, subclass this and define `gram`, or subclass a family and change its `profile`.
+    A class outside this package inherits neither a proof nor any of the `SHORTCUTS`, since those hold only
+    for its parent's formula. Whatever it does not define itself is worked out from its `gram`.
+    """
 
     parts: tuple[Kernel, ...] = ()  # the kernels that a closure rule built this one from
     valid = False  # is this kernel PSD, provided that its parts are?
@@ -24,9 +31,13 @@ class Kernel:
     __array_ufunc__ = None  # so that NumPy leaves `np.float64(2) * k` to __rmul__
 
     def __init_subclass__(cls) -> None:
-        if not cls.__module__.startswith(f"{__package__}."):  # a new formula does not inherit an old proof
-            cls.valid, cls.bounded, cls.reason, cls.expression = False, False, Kernel.reason, ""
-            cls.formula = Kernel.formula  # type: ignore[method-assign]
+        if cls.__module__.startswith(f"{__package__}."):
+            return
+        if cls.__call__ is not Kernel.__call__:
+            raise TypeError(f"{cls.__name__} must define gram(X, Z), not __call__: the rules build on gram")
+        proof = ("valid", "bounded", "reason", "expression", "formula")
+        for name in (*proof, *(name for name in SHORTCUTS if name not in vars(cls))):
+            setattr(cls, name, getattr(Kernel, name))
 
     def __call__(self, X: Any, Z: Any = None) -> Array:
         """The (n, m) Gram matrix of n points X and m points Z. k(X) is k(X, X)."""
@@ -49,7 +60,10 @@ class Kernel:
         return self._checked(self.gram_ranking, *self._pair(X, Z))
 
     def points(self, X: Any, name: str = "X") -> Array:
-        """X as an array with a point in each row, or a ValueError if k is not defined on it."""
+        """X as an array with a point in each row, or a ValueError if k is not defined on it.
+
+        This may be applied more than once, so it must not change the points: `compose` is for that.
+        """
         return as_points(X, name)
 
     def _pair(self, X: Any, Z: Any) -> tuple[Array, Array]:
@@ -69,9 +83,10 @@ class Kernel:
             raise ValueError(f"{self!r:.200} overflows on these points: scale them, or the kernel, down")
         return values
 
-    # The mathematics. These take arrays that have been through `points`, and return new arrays.
+    # The definition, and then the shortcuts. All take arrays from `points`, and return new float arrays.
 
     def gram(self, X: Array, Z: Array) -> Array:
+        """k(x, z) for each of the n points X and each of the m points Z, (n, m)."""
         raise NotImplementedError
 
     def gram_diagonal(self, X: Array) -> Array:

@@ -79,9 +79,9 @@ class FourierFeatures:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.kernel, RBF | Matern | RationalQuadratic):
+        if type(self.kernel) not in (RBF, Matern, RationalQuadratic):  # a subclass has other frequencies
             raise ValueError(
-                f"kernel must be RBF, Matern or RationalQuadratic, but is {self.kernel!r:.200}: "
+                f"kernel must be RBF, Matern or RationalQuadratic itself, but is {self.kernel!r:.200}: "
                 "kc.Nystrom takes any PSD kernel"
             )
         require_count("n_features", self.n_features)

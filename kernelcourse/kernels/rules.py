@@ -81,14 +81,14 @@ class Sum(Rule):
     @staticmethod
     def of(*terms: tuple[float, Kernel]) -> "Sum":
         """Σ a·k over the pairs (a, k). A sum of sums is one flat sum."""
-        sums = [(a, k if isinstance(k, Sum) else Sum((k,), (1.0,))) for a, k in terms]
+        sums = [(a, k if type(k) is Sum else Sum((k,), (1.0,))) for a, k in terms]
         return Sum(sum((k.parts for _, k in sums), ()), tuple(a * b for a, k in sums for b in k.weights))
 
     def combine(self, values: Iterator[Array]) -> Array:
         return reduce(iadd, (next(values) if a == 1 else imul(next(values), a) for a in self.weights))
 
     def gram(self, X: Array, Z: Array) -> Array:
-        if len(self.parts) <= FEW:
+        if len(self.parts) <= FEW or type(self) is not Sum:  # a subclass may combine its parts otherwise
             return super().gram(X, Z)
         explicit, others = self._split(X, Z)
         if explicit is None:
@@ -140,7 +140,7 @@ class Product(Rule):
 
     @staticmethod
     def of(*kernels: Kernel) -> "Product":
-        return Product(sum((k.parts if isinstance(k, Product) else (k,) for k in kernels), ()))
+        return Product(sum((k.parts if type(k) is Product else (k,) for k in kernels), ()))
 
     def combine(self, values: Iterator[Array]) -> Array:
         return reduce(imul, values)

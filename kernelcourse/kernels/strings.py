@@ -43,15 +43,26 @@ class Spectrum(Family):
                 codes = np.unique(codes, return_inverse=True)[1]
         return count_table(owner[starts], codes, (len(words), codes.max() + 1))
 
-    def factors(self, X: Array, Z: Array) -> tuple[Any, Any]:
+    def _both(self, X: Array, Z: Array) -> tuple[Any, Any]:
+        """The counts of X and of Z, with the same column for the same substring."""
         counts = self.counts(X if Z is X else np.concatenate([X, Z]))
         return (counts, counts) if Z is X else (counts[: len(X)], counts[len(X) :])
 
+    factors = _both
+
     def gram(self, X: Array, Z: Array) -> Array:
-        return feature_products(*self.factors(X, Z), symmetric=Z is X)
+        return feature_products(*self._both(X, Z), symmetric=Z is X)
 
     def gram_diagonal(self, X: Array) -> Array:
         return (self.counts(X) ** 2).sum(axis=1)
+
+
+def edit_distances(X: Array, Z: Array) -> Array:
+    """The fewest insertions, deletions and substitutions that turn each word of X into each of Z, (n, m)."""
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
+
+    return cdist(X.tolist(), Z.tolist(), scorer=Levenshtein.distance, dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -70,17 +81,13 @@ class EditDistance(Radial):
         return as_words(X, name)
 
     def distances(self, X: Array, Z: Array, profile: Profile) -> Array:
-        D = self.gram_ranking(X, Z)
-        return profile(np.square(D, out=D))
+        return profile(edit_distances(X, Z) ** 2)
 
     def profile(self, r2: Array) -> Array:
         return gaussian(r2)
 
     def gram_ranking(self, X: Array, Z: Array) -> Array:
-        from rapidfuzz.distance import Levenshtein
-        from rapidfuzz.process import cdist
-
-        return cdist(X.tolist(), Z.tolist(), scorer=Levenshtein.distance, dtype=np.float64)
+        return edit_distances(X, Z)
 
     def metric(self) -> str:
         return "edit"
