@@ -2,7 +2,8 @@
 
 import math
 import numbers
-from typing import Any
+from functools import partial
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,6 +33,11 @@ def as_points(values: ArrayLike, name: str) -> Array:
     return np.ascontiguousarray(array.reshape(len(array), -1))
 
 
+def require_finite(name: str, value: float) -> None:
+    if not (isinstance(value, numbers.Real) and math.isfinite(value)):
+        raise ValueError(f"{name} must be a finite number, but is {value!r}")
+
+
 def require_positive(name: str, value: float, *, or_zero: bool = False) -> None:
     if not (isinstance(value, numbers.Real) and math.isfinite(value)) or value < 0 or not (value or or_zero):
         raise ValueError(f"{name} must be a finite number {'≥' if or_zero else '>'} 0, but is {value!r}")
@@ -40,6 +46,14 @@ def require_positive(name: str, value: float, *, or_zero: bool = False) -> None:
 def require_count(name: str, value: int, *, least: int = 1) -> None:
     if not isinstance(value, numbers.Integral) or value < least:
         raise ValueError(f"{name} must be a whole number ≥ {least}, but is {value!r}")
+
+
+# The ranges of a kernel's parameters. Each type carries the check that enforces it.
+Finite = Annotated[float, require_finite]
+Positive = Annotated[float, require_positive]
+NonNegative = Annotated[float, partial(require_positive, or_zero=True)]
+Count = Annotated[int, require_count]  # 1, 2, 3, …
+Whole = Annotated[int, partial(require_count, least=0)]  # 0, 1, 2, …
 
 
 def as_words(values: Any, name: str) -> Array:

@@ -1,15 +1,16 @@
-"""What every kernel can do: evaluate, measure distances, combine by the closure rules and give its proof."""
+"""The base class of all kernels: Gram matrices, distances, the closure rules and the proof of being PSD."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import fields
 from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
 
-from kernelcourse.arrays import Array, as_floats, as_points, require_count, require_memory, require_positive
+from kernelcourse.arrays import Array, as_floats, as_points, require_memory, require_positive
 from kernelcourse.kernels.proof import Proof, prove
 
 SHORTCUTS = ("gram_diagonal", "gram_distances", "gram_ranking", "factors", "metric")
@@ -25,7 +26,6 @@ class Kernel:
 
     parts: tuple[Kernel, ...] = ()  # the kernels that a closure rule built this one from
     valid = False  # is this kernel PSD, provided that its parts are?
-    bounded = False  # is |k| ≤ 1 whatever the points, so that it cannot overflow?
     reason = "no proof is known for it"
     expression = ""  # k(x, z) written out. Braces group, as in LaTeX, and #1 and #2 stand for the parts.
     __array_ufunc__ = None  # so that NumPy leaves `np.float64(2) * k` to __rmul__
@@ -35,7 +35,7 @@ class Kernel:
             return
         if cls.__call__ is not Kernel.__call__:
             raise TypeError(f"{cls.__name__} must define gram(X, Z), not __call__: the rules build on gram")
-        proof = ("valid", "bounded", "reason", "expression", "formula")
+        proof = ("valid", "reason", "expression", "formula")
         for name in (*proof, *(name for name in SHORTCUTS if name not in vars(cls))):
             setattr(cls, name, getattr(Kernel, name))
 
@@ -79,7 +79,7 @@ class Kernel:
     def _checked(self, method: Callable[..., Array], *points: Array) -> Array:
         with np.errstate(all="ignore"):
             values = method(*points)
-        if not ((self.bounded and method == self.gram) or np.isfinite(values).all()):
+        if not np.isfinite(values).all():
             raise ValueError(f"{self!r:.200} overflows on these points: scale them, or the kernel, down")
         return values
 
@@ -107,7 +107,7 @@ class Kernel:
         return None
 
     def metric(self) -> str | None:
-        """The name of the distance that k is a positive, decreasing function of, if there is one."""
+        """If k is positive and falls as some distance grows, that distance's name, such as "Euclidean"."""
         return None
 
     # The proof.
@@ -180,20 +180,25 @@ class Kernel:
 
 
 class Family(Kernel):
-    """A kernel given by a formula, as a frozen dataclass. A parameter's name decides its range."""
+    """A kernel given by a formula, as a frozen dataclass whose fields are the formula's parameters.
+
+    A field's type, such as `Positive` from arrays.py, states its range. A value outside it is a ValueError.
+    """
 
     valid = True
 
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if name in ("degree", "k"):
-                require_count(name, value, least=int(name == "k"))
-            elif name not in ("a", "b"):
-                require_positive(name, value, or_zero=name == "c")
-            elif not (isinstance(value, Real) and np.isfinite(float(value))):
-                raise ValueError(f"{name} must be a finite number, but is {value!r}")
+    def __post_init__(self: Any) -> None:
+        for field in fields(self):
+            name, value = field.name, getattr(self, field.name)
+            for require in getattr(field.type, "__metadata__", ()):
+                require(name, value)
             if isinstance(value, np.generic):  # a float32 or uint8 would spoil the arithmetic
                 object.__setattr__(self, name, value.item())
+
+
+def require_kernel(kernel: Kernel) -> None:
+    if not isinstance(kernel, Kernel):
+        raise ValueError(f"kernel must be a kernel such as kc.RBF(1.0), but is {kernel!r}")
 
 
 from kernelcourse.kernels import rules, transforms  # noqa: E402  (last, because each rule is itself a Kernel)

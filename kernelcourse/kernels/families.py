@@ -1,20 +1,27 @@
 """Kernels on vectors: functions of the inner product xᵀz, and functions of the distance ‖x − z‖."""
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from kernelcourse.arrays import Array
+from kernelcourse.arrays import Array, Finite, NonNegative, Positive, Whole
 from kernelcourse.kernels.base import Family
 from kernelcourse.kernels.formulas import as_text, number, over, plus, raised, times
 from kernelcourse.kernels.matern import matern
-from kernelcourse.kernels.pairwise import Profile, decay, inner_products, power, squared_distances, unchanged
+from kernelcourse.kernels.pairwise import (
+    Profile,
+    exp,
+    in_units,
+    inner_products,
+    pow1p,
+    power,
+    squared_distances,
+)
 
 
 class DotProduct(Family):
-    """k(x, z) = profile(xᵀz). To save time, a profile overwrites its argument."""
+    """A function of the inner product: k(x, z) = profile(t), where t = xᵀz."""
 
     def profile(self, t: Array) -> Array:
         raise NotImplementedError
@@ -30,7 +37,7 @@ class DotProduct(Family):
 class Linear(DotProduct):
     """k(x, z) = xᵀz + c, for c ≥ 0."""
 
-    c: float = 0
+    c: NonNegative = 0
 
     @property
     def reason(self) -> str:  # type: ignore[override]
@@ -41,7 +48,7 @@ class Linear(DotProduct):
         return plus("xᵀz", self.c)
 
     def profile(self, t: Array) -> Array:
-        return np.add(t, self.c, out=t) if self.c else t
+        return t + self.c if self.c else t
 
     def gram(self, X: Array, Z: Array) -> Array:
         return self.profile(X @ Z.T)
@@ -59,8 +66,8 @@ class Linear(DotProduct):
 class Polynomial(DotProduct):
     """k(x, z) = (xᵀz + c)^degree, for c ≥ 0."""
 
-    degree: int
-    c: float = 1
+    degree: Whole
+    c: NonNegative = 1
 
     reason = "it is a polynomial in xᵀz with no negative coefficient (rule 3)"
 
@@ -69,15 +76,14 @@ class Polynomial(DotProduct):
         return base if self.degree == 1 else raised(f"({base})", self.degree)
 
     def profile(self, t: Array) -> Array:
-        t += self.c
-        return power(t, self.degree)
+        return power(t + self.c, self.degree)
 
 
 @dataclass(frozen=True)
 class Geometric(DotProduct):
     """k(x, z) = 1/(1 − α²xᵀz) = Σₚ(α²xᵀz)ᵖ, which has monomials of every degree. It needs ‖x‖ < 1/α."""
 
-    alpha: float
+    alpha: Positive
 
     @property
     def reason(self) -> str:  # type: ignore[override]
@@ -98,17 +104,15 @@ class Geometric(DotProduct):
         return X
 
     def profile(self, t: Array) -> Array:
-        t *= -self.alpha * self.alpha
-        t += 1
-        return np.divide(1, t, out=t)
+        return 1 / (1 - self.alpha * self.alpha * t)
 
 
 @dataclass(frozen=True)
 class Sigmoid(DotProduct):
     """k(x, z) = tanh(a·xᵀz + b). It is not PSD."""
 
-    a: float
-    b: float
+    a: Finite
+    b: Finite
 
     valid = False
     reason = "no rule gives tanh, and this family has Gram matrices with negative eigenvalues"
@@ -117,50 +121,39 @@ class Sigmoid(DotProduct):
         return f"tanh({plus(times(self.a, 'xᵀz'), self.b)})"
 
     def profile(self, t: Array) -> Array:
-        t *= self.a
-        t += self.b
-        return np.tanh(t, out=t)
+        return np.tanh(self.a * t + self.b)
 
 
 class Radial(Family):
-    """k(x, z) = profile(r²) with r = ‖x − z‖/ℓ, falling from 1 at r = 0. A profile overwrites r²."""
+    """A function of the distance: k(x, z) = profile(r²), where r = ‖x − z‖/ℓ. It falls from 1 at r = 0."""
 
-    lengthscale: float
-    bounded = True
+    lengthscale: Positive
 
     def profile(self, r2: Array) -> Array:
         raise NotImplementedError
 
     def distances(self, X: Array, Z: Array, profile: Profile) -> Array:
-        """profile(‖x − z‖²), (n, m)."""
+        """`profile` of each squared distance, (n, m). A family with another distance replaces this."""
         return squared_distances(X, Z, profile)
 
     def gram(self, X: Array, Z: Array) -> Array:
-        # Dividing the points by ℓ before subtracting them would lose digits far from the origin.
-        scale = min(max(self.lengthscale, 1e-150), 1e150) ** -2
-        return self.distances(X, Z, lambda d2: self.profile(np.multiply(d2, scale, out=d2)))
+        return self.distances(X, Z, in_units(self.lengthscale, self.profile))
 
     def gram_diagonal(self, X: Array) -> Array:
         return np.ones(len(X))
 
     def gram_ranking(self, X: Array, Z: Array) -> Array:
-        return self.distances(X, Z, unchanged)
+        return self.distances(X, Z, lambda d2: d2)
 
     def metric(self) -> str:
         return "Euclidean"
-
-
-def gaussian(r2: Array) -> Array:
-    """exp(−r²/2)."""
-    r2 *= -0.5
-    return decay(r2)
 
 
 @dataclass(frozen=True)
 class RBF(Radial):
     """k(x, z) = exp(−‖x − z‖²/2ℓ²): the Gaussian kernel."""
 
-    lengthscale: float = 1
+    lengthscale: Positive = 1
 
     reason = "it is the exponential of a multiple of xᵀz, normalised (rules 1, 3 and 5)"
 
@@ -168,15 +161,15 @@ class RBF(Radial):
         return f"exp(−{over('‖x − z‖²', 2 * self.lengthscale * self.lengthscale)})"
 
     def profile(self, r2: Array) -> Array:
-        return gaussian(r2)
+        return exp(-0.5 * r2)
 
 
 @dataclass(frozen=True)
 class Matern(Radial):
     """k(x, z) = 2^(1−ν)/Γ(ν) · s^ν K_ν(s) with s = √(2ν)‖x − z‖/ℓ. A larger ν gives smoother functions."""
 
-    nu: float
-    lengthscale: float = 1
+    nu: Positive
+    lengthscale: Positive = 1
 
     reason = "it is an average of RBF kernels over lengthscales (rule 1, in the limit)"
 
@@ -189,23 +182,15 @@ class Matern(Radial):
         return f"{closed.get(self.nu, bessel)}, s = {root}{over('‖x − z‖', self.lengthscale)}"
 
     def profile(self, r2: Array) -> Array:
-        if self.nu not in (0.5, 1.5, 2.5):
-            return matern(self.nu, r2)
-        t = np.sqrt(r2, out=r2)
-        t *= -math.sqrt(2 * self.nu)  # t = −s
-        if self.nu == 0.5:
-            return decay(t)
-        np.maximum(t, -1000, out=t)  # k is 0 long before this, and the polynomial must stay finite
-        polynomial = 1 - t if self.nu == 1.5 else 1 + t * (t * (1 / 3) - 1)
-        return np.multiply(decay(t), polynomial, out=t)
+        return matern(self.nu, r2)
 
 
 @dataclass(frozen=True)
 class RationalQuadratic(Radial):
     """k(x, z) = (1 + ‖x − z‖²/2αℓ²)^−α: a mixture of RBF kernels over lengthscales."""
 
-    alpha: float
-    lengthscale: float = 1
+    alpha: Positive
+    lengthscale: Positive = 1
 
     reason = Matern.reason
 
@@ -214,18 +199,15 @@ class RationalQuadratic(Radial):
         return raised(f"(1 + {over('‖x − z‖²', scale)})", -self.alpha)
 
     def profile(self, r2: Array) -> Array:
-        r2 *= 0.5 / self.alpha
-        np.log1p(r2, out=r2)  # which keeps its digits when α is large
-        r2 *= -self.alpha
-        return decay(r2)
+        return pow1p(r2 / (2 * self.alpha), -self.alpha)
 
 
 @dataclass(frozen=True)
 class Periodic(Radial):
     """k(x, z) = exp(−2 Σⱼ sin²(π(xⱼ − zⱼ)/period)/ℓ²): RBF, with each coordinate wound round a circle."""
 
-    period: float
-    lengthscale: float = 1
+    period: Positive
+    lengthscale: Positive = 1
 
     reason = "it is the RBF kernel after each coordinate is wound round a circle (rule 6)"
 
@@ -234,17 +216,16 @@ class Periodic(Radial):
         return f"exp({times(-2 / self.lengthscale / self.lengthscale, squares)})"
 
     def wind(self, X: Array) -> Array:
-        """(n, 2d). Points at angles θ and θ′ on a unit circle are 2|sin((θ − θ′)/2)| apart."""
-        t = np.tan(X % self.period / self.period * np.pi)  # tan(θ/2): much quicker than cos and sin
-        across = 2 / (1 + t * t)
-        return np.hstack([across, t * across])  # (1 + cos θ, sin θ)
+        """Each coordinate as a point on a unit circle, (n, 2d). Angles θ, θ′ are 2|sin((θ − θ′)/2)| apart."""
+        theta = 2 * np.pi * (np.fmod(X, self.period) / self.period)
+        return np.hstack([np.cos(theta), np.sin(theta)])
 
     def distances(self, X: Array, Z: Array, profile: Profile) -> Array:
         wound = self.wind(X)
         return squared_distances(wound, wound if Z is X else self.wind(Z), profile)
 
     def profile(self, r2: Array) -> Array:
-        return gaussian(r2)
+        return exp(-0.5 * r2)
 
     def metric(self) -> str:
         return f"chord, with period {self.period}"

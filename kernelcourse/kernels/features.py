@@ -2,15 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from kernelcourse.arrays import Array, as_points, require_count, require_memory
-from kernelcourse.kernels.base import Kernel
+from kernelcourse.kernels.base import Kernel, require_kernel
 from kernelcourse.kernels.families import RBF, Matern, RationalQuadratic
-from kernelcourse.kernels.pairwise import inner_products
+from kernelcourse.kernels.pairwise import cos, inner_products
 
 
 @dataclass(frozen=True)
@@ -44,14 +43,14 @@ class Monomials:
 
 
 class Nystrom:
-    """Features F with FFᵀ = K_nm K_mm⁺ K_nmᵀ: the kernel, as seen from m landmark points.
+    """Features F, (n, D), whose inner products approximate a kernel from its values at m landmark points.
 
+    FFᵀ = K_nm K_mm⁺ K_nmᵀ, where K_nm = k(X, landmarks), K_mm = k(landmarks) and ⁺ is the pseudo-inverse.
     D is the rank of K_mm, where eigenvalues under 1e-10 of the largest count as 0.
     """
 
     def __init__(self, kernel: Kernel, landmarks: Any) -> None:
-        if not isinstance(kernel, Kernel):
-            raise ValueError(f"kernel must be a kernel, such as kc.RBF(), but is {kernel!r}")
+        require_kernel(kernel)
         self.kernel = kernel
         self.landmarks = kernel.points(landmarks, "landmarks").copy()
         eigenvalues, U = np.linalg.eigh(kernel(self.landmarks))
@@ -102,22 +101,10 @@ class FourierFeatures:
         X = as_points(X, "X")
         advice = "Use fewer features, or pass the map to kc.Ridge, which works on a block of rows at a time."
         require_memory("The matrix of features", max(X.shape), self.n_features, advice)
+        W, b = self.draw(X.shape[1])
         amplitude = math.sqrt(2 / self.n_features)
-
-        def wave(half_angle: Array) -> Array:
-            """cos 2θ = 2/(1 + tan²θ) − 1, and NumPy's tan is several times quicker than its cos."""
-            t = np.tan(half_angle, out=half_angle)
-            if np.isnan(t).any():
-                raise ValueError("X is too large for the kernel's lengthscale: XW overflows")
-            t *= t
-            t += 1
-            return np.subtract(np.divide(2 * amplitude, t, out=t), amplitude, out=t)
-
         with np.errstate(all="ignore"):
-            return inner_products(np.column_stack([X, np.ones(len(X))]), _halved(self, X.shape[1]).T, wave)
-
-
-@lru_cache(maxsize=2)
-def _halved(features: FourierFeatures, d: int) -> Array:
-    """[W; b]/2, (d + 1, D). It is kept, because a fit calls the map once for each block of rows."""
-    return np.vstack(features.draw(d)) / 2
+            Phi = inner_products(np.c_[X, np.ones(len(X))], np.c_[W.T, b], lambda t: amplitude * cos(t))
+        if np.isnan(Phi.max()):
+            raise ValueError("X is too large for the kernel's lengthscale: XW overflows")
+        return Phi

@@ -1,7 +1,8 @@
 """The Matérn profile for any ν, as a function of r² = ‖x − z‖²/ℓ².
 
-The textbook formula multiplies a huge number by a tiny one, and a Bessel function is slow. So log k is
-computed with care at a few values of r², once for each ν, and interpolated to about 12 digits.
+For ν = 1/2, 3/2 and 5/2 it is a polynomial times an exponential. For other ν, the textbook formula multiplies
+a huge number by a tiny one, and a Bessel function is slow. So log k is computed with care at a few values of
+r², once for each ν, and interpolated to about 12 digits.
 """
 
 import math
@@ -10,9 +11,20 @@ from functools import lru_cache
 import numpy as np
 
 from kernelcourse.arrays import Array
-from kernelcourse.kernels.pairwise import decay
+from kernelcourse.kernels.pairwise import exp
 
 START, STEP, DEGREE = -40, 0.25, 7  # polynomials of this degree, on intervals of log r² from START upwards
+
+
+def matern(nu: float, r2: Array) -> Array:
+    """k, for an array of r² ≥ 0 of any shape."""
+    if nu not in (0.5, 1.5, 2.5):
+        return _interpolated(nu, r2)
+    s = np.sqrt(2 * nu * r2)
+    if s.max() > 1000:  # k is 0 long before this, and the polynomial must stay finite
+        s = np.minimum(s, 1000)
+    polynomial = 1 if nu == 0.5 else 1 + s if nu == 1.5 else 1 + s + s**2 / 3
+    return polynomial * exp(-s)
 
 
 def log_matern(nu: float, r2: Array) -> Array:
@@ -45,8 +57,7 @@ def _polynomials(nu: float) -> Array:
     return np.linalg.solve(np.vander(nodes), log_matern(nu, r2.ravel()).reshape(r2.shape))
 
 
-def matern(nu: float, r2: Array) -> Array:
-    """k, for r² ≥ 0 of any shape."""
+def _interpolated(nu: float, r2: Array) -> Array:
     coefficients = _polynomials(nu)
     position = np.clip((np.log(r2) - START) / STEP, 0, coefficients.shape[1] - 1)
     interval = position.astype(np.intp)
@@ -58,4 +69,4 @@ def matern(nu: float, r2: Array) -> Array:
     log_k[r2 == 0] = 0
     if (tiny := (r2 > 0) & (r2 < math.exp(START))).any():
         log_k[tiny] = log_matern(nu, r2[tiny])
-    return decay(np.minimum(log_k, 0, out=log_k))
+    return exp(np.minimum(log_k, 0, out=log_k))

@@ -5,9 +5,9 @@ A `profile` is an entrywise function, applied to each tile of the result. It may
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from operator import iadd
+from operator import iadd, imul
 from typing import Any
 
 import numpy as np
@@ -19,10 +19,6 @@ Profile = Callable[[Array], Array]
 HEIGHT, AREA = 100, 50_000  # a tile of this many floats stays in the processor's cache
 NARROW = 16  # up to this many columns, a sparse array costs more than it saves
 BELOW_DIAGONAL = np.tri(HEIGHT, k=-1, dtype=bool)
-
-
-def unchanged(tile: Array) -> Array:
-    return tile
 
 
 def tiled(K: Array, tile: Callable[[slice, slice], Array], symmetric: bool) -> Array:
@@ -53,7 +49,7 @@ def _product(A: Array, B: Array, upper_only: bool) -> Array:
     return K
 
 
-def inner_products(X: Array, Z: Array, profile: Profile = unchanged) -> Array:
+def inner_products(X: Array, Z: Array, profile: Profile) -> Array:
     """profile(xᵀz)."""
     K = _product(X, Z, Z is X)
     return tiled(K, lambda rows, columns: profile(np.ascontiguousarray(K[rows, columns])), Z is X)
@@ -89,7 +85,7 @@ def feature_products(F: Any, G: Any, symmetric: bool) -> Array:
     return tiled(K, lambda rows, columns: K[rows, columns] + rest[rows, columns], symmetric)
 
 
-def squared_distances(X: Array, Z: Array, profile: Profile = unchanged) -> Array:
+def squared_distances(X: Array, Z: Array, profile: Profile = lambda d2: d2) -> Array:
     """profile(‖x − z‖²), where ‖x − z‖² has about 12 correct digits wherever the points lie."""
     return (_by_subtracting if X.shape[1] <= 3 else _by_expanding)(X, Z, profile)
 
@@ -133,24 +129,38 @@ def _by_expanding(X: Array, Z: Array, profile: Profile) -> Array:
     return tiled(D, tile, Z is X)
 
 
-def decay(t: Array) -> Array:
-    """exp(t) for t ≤ 0, with 0 for values under 1e-304: nearer to underflow, exp is up to 50 times slower.
+def in_units(lengthscale: float, profile: Profile) -> Profile:
+    """The function d² ↦ profile(d²/ℓ²). Dividing the points by ℓ would lose digits far from the origin."""
+    scale = min(max(lengthscale, 1e-150), 1e150) ** -2
+    return lambda d2: profile(np.multiply(d2, scale, out=d2))
 
-    The result replaces t.
-    """
+
+def weighted_sum(weights: Iterable[float], arrays: Iterator[Array]) -> Array:
+    """Σ aᵢKᵢ. It overwrites the arrays, and holds only two of them at a time."""
+    return reduce(iadd, (next(arrays) if a == 1 else imul(next(arrays), a) for a in weights))
+
+
+def exp(t: Array) -> Array:
+    """eᵗ, written over t. Values under 1e-304 become 0: nearer to underflow, np.exp is 50 times slower."""
     if t.min() > -700:
         return np.exp(t, out=t)
     large = t > -700
-    np.exp(np.maximum(t, -700, out=t), out=t)
-    t *= large
-    return t
+    return imul(np.exp(np.maximum(t, -700, out=t), out=t), large)
+
+
+def cos(t: Array) -> Array:
+    """cos t, as 2/(1 + tan²(t/2)) − 1, because np.tan is several times quicker than np.cos."""
+    return 2 / (1 + np.tan(0.5 * t) ** 2) - 1
+
+
+def pow1p(t: Array, exponent: float) -> Array:
+    """(1 + t)ᵖ, without losing the digits of a small t."""
+    return exp(exponent * np.log1p(t))
 
 
 def power(K: Array, exponent: int) -> Array:
     """Entrywise Kᵖ for a whole p ≥ 0 by repeated squaring, which is much quicker than `K ** p`."""
     if exponent <= 1:
         return K if exponent else np.ones_like(K)
-    result = power(K * K, exponent // 2)
-    if exponent % 2:
-        result *= K
-    return result
+    even = power(K * K, exponent // 2)
+    return imul(even, K) if exponent % 2 else even

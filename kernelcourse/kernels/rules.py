@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from operator import iadd, imul
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ import numpy as np
 from kernelcourse.arrays import Array, require_count
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.formulas import number, raised, times
-from kernelcourse.kernels.pairwise import feature_products, power, side_by_side
+from kernelcourse.kernels.pairwise import feature_products, power, side_by_side, weighted_sum
 
 FEW = 4  # a longer sum is written with an ellipsis, and evaluated through its terms' explicit features
 
@@ -36,9 +35,10 @@ class Rule(Kernel):
 
     parts: tuple[Kernel, ...] = field()
     valid = True
+    increasing = False  # does k rise strictly with each part, where the parts are positive?
 
     def combine(self, values: Iterator[Array]) -> Array:
-        """The parts' values arrive one at a time, and may be overwritten."""
+        """This kernel's values, given an array of each part's values in turn. It may overwrite them."""
         raise NotImplementedError
 
     def points(self, X: Any, name: str = "X") -> Array:
@@ -52,13 +52,9 @@ class Rule(Kernel):
     def gram_diagonal(self, X: Array) -> Array:
         return self.combine(part.gram_diagonal(X) for part in self.parts)
 
-    def increases(self) -> bool:
-        """Does k increase strictly with each part, where the parts are positive?"""
-        return True
-
     def metric(self) -> str | None:
         metrics = {part.metric() for part in self.parts}
-        return metrics.pop() if len(metrics) == 1 and self.increases() else None
+        return metrics.pop() if len(metrics) == 1 and self.increasing else None
 
     def gram_ranking(self, X: Array, Z: Array) -> Array:
         return self.parts[0].gram_ranking(X, Z) if self.metric() else self.gram_distances(X, Z)
@@ -66,6 +62,8 @@ class Rule(Kernel):
 
 @dataclass(frozen=True, repr=False)
 class Sum(Rule):
+    """k = a₁k₁ + a₂k₂ + …, for weights aᵢ ≥ 0."""
+
     weights: tuple[float, ...]
 
     @property
@@ -85,21 +83,20 @@ class Sum(Rule):
         return Sum(sum((k.parts for _, k in sums), ()), tuple(a * b for a, k in sums for b in k.weights))
 
     def combine(self, values: Iterator[Array]) -> Array:
-        return reduce(iadd, (next(values) if a == 1 else imul(next(values), a) for a in self.weights))
+        return weighted_sum(self.weights, values)
 
     def gram(self, X: Array, Z: Array) -> Array:
-        if len(self.parts) <= FEW or type(self) is not Sum:  # a subclass may combine its parts otherwise
-            return super().gram(X, Z)
-        explicit, others = self._split(X, Z)
-        if explicit is None:
-            return super().gram(X, Z)
-        K = feature_products(*explicit, symmetric=Z is X)
-        for a, part in others:
-            K += imul(part.gram(X, Z), a)
-        return K
+        if len(self.parts) > FEW and type(self) is Sum:  # a subclass may combine its parts otherwise
+            explicit, others = self._split(X, Z)
+            if explicit:
+                K = feature_products(*explicit, symmetric=Z is X)
+                for a, part in others:
+                    K += a * part.gram(X, Z)
+                return K
+        return super().gram(X, Z)
 
     def _split(self, X: Array, Z: Array) -> tuple[tuple[Any, Any] | None, list[tuple[float, Kernel]]]:
-        """The factors of the terms that have them, side by side, and the other terms."""
+        """F and G such that FGᵀ is the sum of the terms with explicit features, and the other (a, k)."""
         left, right, others = [], [], []
         for a, part in zip(self.weights, self.parts, strict=True):
             if factors := part.factors(X, Z):
@@ -119,11 +116,12 @@ class Sum(Rule):
         return self.combine(part.gram_distances(X, Z) for part in self.parts)
 
     def gram_ranking(self, X: Array, Z: Array) -> Array:
-        if len(self.parts) == 1 and self.increases():
+        if len(self.parts) == 1 and self.increasing:
             return self.parts[0].gram_ranking(X, Z)
         return super().gram_ranking(X, Z)
 
-    def increases(self) -> bool:
+    @property
+    def increasing(self) -> bool:  # type: ignore[override]
         return max(self.weights) > 0
 
     def formula(self, *parts: str) -> str:
@@ -137,13 +135,14 @@ class Sum(Rule):
 @dataclass(frozen=True, repr=False)
 class Product(Rule):
     reason = "rule 2, a product of kernels"
+    increasing = True
 
     @staticmethod
     def of(*kernels: Kernel) -> "Product":
         return Product(sum((k.parts if type(k) is Product else (k,) for k in kernels), ()))
 
     def combine(self, values: Iterator[Array]) -> Array:
-        return reduce(imul, values)
+        return reduce(np.multiply, values)
 
     def formula(self, *parts: str) -> str:
         return _chain("·", [f"{k}(x, z)" for k in parts])
@@ -154,6 +153,8 @@ class Product(Rule):
 
 @dataclass(frozen=True, repr=False)
 class Series(Rule):
+    """k = a₀ + a₁k₁ + a₂k₁² + …, for finitely many coefficients aᵢ ≥ 0."""
+
     coefficients: tuple[float, ...]
 
     reason = "rule 3, a polynomial in a kernel with coefficients ≥ 0"
@@ -163,19 +164,15 @@ class Series(Rule):
             raise ValueError(f"By rule 3 (power series), coefficients must be ≥ 0, not {self.coefficients}")
 
     def combine(self, values: Iterator[Array]) -> Array:
-        K = next(values)
-        total = np.full_like(K, self.coefficients[-1])
-        for a in self.coefficients[-2::-1]:  # Horner's rule
-            total *= K
-            total += a
-        return total
+        return np.polyval(self.coefficients[::-1], next(values))
 
     def gram_distances(self, X: Array, Z: Array) -> Array:
         if len(self.coefficients) == 2:  # a constant adds nothing to a distance, but would cost it digits
-            return imul(self.parts[0].gram_distances(X, Z), self.coefficients[1])
+            return self.coefficients[1] * self.parts[0].gram_distances(X, Z)
         return super().gram_distances(X, Z)
 
-    def increases(self) -> bool:
+    @property
+    def increasing(self) -> bool:  # type: ignore[override]
         return any(self.coefficients[1:])
 
     def formula(self, *parts: str) -> str:
@@ -198,7 +195,8 @@ class Power(Rule):
     def combine(self, values: Iterator[Array]) -> Array:
         return power(next(values), self.exponent)
 
-    def increases(self) -> bool:
+    @property
+    def increasing(self) -> bool:  # type: ignore[override]
         return self.exponent > 0
 
     def formula(self, *parts: str) -> str:
@@ -212,10 +210,10 @@ class Power(Rule):
 class Exp(Rule):
     expression = "exp(#1(x, z))"
     reason = "rule 3, with the series of exp, which has positive coefficients and converges everywhere"
+    increasing = True
 
     def combine(self, values: Iterator[Array]) -> Array:
-        K = next(values)
-        return np.exp(K, out=K)
+        return np.exp(next(values))
 
     def __repr__(self) -> str:
         return f"{operand(self.parts[0])}.exp()"

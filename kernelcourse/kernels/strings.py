@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from kernelcourse.arrays import Array, as_words
+from kernelcourse.arrays import Array, Count, Positive, as_words
 from kernelcourse.kernels.base import Family
-from kernelcourse.kernels.families import Radial, gaussian
+from kernelcourse.kernels.families import Radial
 from kernelcourse.kernels.formulas import over
-from kernelcourse.kernels.pairwise import Profile, count_table, feature_products
+from kernelcourse.kernels.pairwise import Profile, count_table, exp, feature_products
 
 
 @dataclass(frozen=True)
 class Spectrum(Family):
     """k(x, z) = Σₛ nₛ(x)nₛ(z), where nₛ(x) counts the substring s, of length k, in x, overlaps included."""
 
-    k: int
+    k: Count
 
     reason = "it is the inner product of the two strings' counts of each substring s"
 
@@ -69,7 +69,7 @@ def edit_distances(X: Array, Z: Array) -> Array:
 class EditDistance(Radial):
     """k(x, z) = exp(−LD(x, z)²/2ℓ²), with LD the Levenshtein distance. It is not PSD."""
 
-    lengthscale: float = 1
+    lengthscale: Positive = 1
 
     valid = False
     reason = "edit distance is not Euclidean, and this family has Gram matrices with negative eigenvalues"
@@ -84,7 +84,7 @@ class EditDistance(Radial):
         return profile(edit_distances(X, Z) ** 2)
 
     def profile(self, r2: Array) -> Array:
-        return gaussian(r2)
+        return exp(-0.5 * r2)
 
     def gram_ranking(self, X: Array, Z: Array) -> Array:
         return edit_distances(X, Z)

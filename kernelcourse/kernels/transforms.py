@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import reduce
-from operator import iadd, imul
 from typing import Any
 
 import numpy as np
@@ -28,8 +26,7 @@ class Rescaled(Rule):
         return w, w if Z is X else self.scales(Z)
 
     def gram(self, X: Array, Z: Array) -> Array:
-        scales = self._both(X, Z)
-        return imul(self.parts[0].gram(X, Z), np.outer(*scales))
+        return np.outer(*self._both(X, Z)) * self.parts[0].gram(X, Z)
 
     def gram_diagonal(self, X: Array) -> Array:
         return self.parts[0].gram_diagonal(X) * self.scales(X) ** 2
@@ -58,9 +55,6 @@ class Weighted(Rescaled):
             raise ValueError(f"By rule 4, f must give one number for each of {len(X)} points, not {w.shape}")
         return w.ravel()
 
-    def increases(self) -> bool:
-        return False
-
     def __repr__(self) -> str:
         return f"{operand(self.parts[0])}.weighted({_name(self.f)})"
 
@@ -69,6 +63,7 @@ class Weighted(Rescaled):
 class Normalized(Rescaled):
     expression = "#1(x, z) / √{#1(x, x)·#1(z, z)}"
     reason = "rule 5, a kernel normalised, on points where its diagonal is positive"
+    increasing = True
 
     def scales(self, X: Array) -> Array:
         diagonal = self.parts[0].diagonal(X)
@@ -127,9 +122,6 @@ class Composed(Rule):
     def factors(self, X: Array, Z: Array) -> tuple[Any, Any] | None:
         return self.parts[0].factors(*self._both(X, Z))
 
-    def increases(self) -> bool:
-        return False
-
     def __repr__(self) -> str:
         return f"{operand(self.parts[0])}.compose({_name(self.psi)})"
 
@@ -145,26 +137,21 @@ class Paired(Rule):
             raise ValueError(f"By rules 7 and 8, k1 and k2 must be kernels, but are {self.parts}")
         require_count("split", self.split)
 
-    def _halves(self, X: Array) -> list[Array]:
-        return np.hsplit(X, [self.split])
-
     def points(self, X: Any, name: str = "X") -> Array:
         X = as_points(X, name)
         if X.shape[1] <= self.split:
             raise ValueError(f"{name} must have more than split = {self.split} columns, but has {X.shape[1]}")
-        for part, half in zip(self.parts, self._halves(X), strict=True):
+        for part, half in zip(self.parts, np.hsplit(X, [self.split]), strict=True):
             part.points(half, name)
         return X
 
     def gram(self, X: Array, Z: Array) -> Array:
-        halves = zip(self.parts, self._halves(X), self._halves(Z), strict=True)
+        halves = zip(self.parts, np.hsplit(X, [self.split]), np.hsplit(Z, [self.split]), strict=True)
         return self.combine(k.gram(A, A if Z is X else B) for k, A, B in halves)
 
     def gram_diagonal(self, X: Array) -> Array:
-        return self.combine(k.gram_diagonal(A) for k, A in zip(self.parts, self._halves(X), strict=True))
-
-    def increases(self) -> bool:
-        return False
+        halves = zip(self.parts, np.hsplit(X, [self.split]), strict=True)
+        return self.combine(k.gram_diagonal(A) for k, A in halves)
 
 
 class DirectSum(Paired):
@@ -172,7 +159,7 @@ class DirectSum(Paired):
     reason = "rule 7, a sum of kernels on the two halves of x = (x₁, x₂)"
 
     def combine(self, values: Iterator[Array]) -> Array:
-        return reduce(iadd, values)
+        return next(values) + next(values)
 
     def __repr__(self) -> str:
         return f"direct_sum({self.parts[0]!r}, {self.parts[1]!r}, {self.split})"
@@ -183,7 +170,7 @@ class TensorProduct(Paired):
     reason = "rule 8, a product of kernels on the two halves of x = (x₁, x₂)"
 
     def combine(self, values: Iterator[Array]) -> Array:
-        return reduce(imul, values)
+        return next(values) * next(values)
 
     def __repr__(self) -> str:
         return f"tensor_product({self.parts[0]!r}, {self.parts[1]!r}, {self.split})"

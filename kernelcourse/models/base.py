@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelcourse.arrays import Array
-from kernelcourse.kernels import Kernel
+from kernelcourse.kernels.base import Kernel, require_kernel
 from kernelcourse.models.linalg import as_targets, require_lam, require_psd, threads_for
 
 BLOCK = 2**19  # entries in a block of work: 4 MB, which stays in the processor's cache
@@ -33,18 +33,13 @@ def by_blocks(function: Callable[[Array], Array], X: Array, width: int, entries:
     return result
 
 
-def require_kernel(kernel: Kernel) -> None:
-    if not isinstance(kernel, Kernel):
-        raise ValueError(f"kernel must be a kernel such as RBF(1.0), but is {kernel!r}")
-
-
 def require_fitted(model: Any, attribute: str) -> None:
     if not hasattr(model, attribute):
         raise ValueError(f"this {type(model).__name__} is not fitted yet: call fit(X, y) first")
 
 
 def training_gram(kernel: Kernel, X: Array) -> Array:
-    """A PSD Gram matrix. A kernel that comes with its proof saves the cost of checking."""
+    """kernel(X), or a ValueError if it is not PSD. The check is skipped for a kernel that is proved PSD."""
     K = kernel(X)
     if not kernel.is_psd:
         require_psd(K, f"the Gram matrix of kernel {kernel!r} on X")
@@ -52,7 +47,7 @@ def training_gram(kernel: Kernel, X: Array) -> Array:
 
 
 def as_rows(X: ArrayLike, convert: Callable[[ArrayLike], Array]) -> Array:
-    """X, ready to be cut into blocks. An array is left as it is: checking all of it at once takes memory."""
+    """convert(X), unless X is already an array with rows: those are checked a block at a time instead."""
     return X if type(X) is np.ndarray and X.ndim and X.size else convert(X)
 
 

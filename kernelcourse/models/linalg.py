@@ -18,7 +18,7 @@ THREAD_POOLS = ThreadpoolController()  # found now: once grading has confined a 
 
 
 def threads_for(n: int) -> AbstractContextManager[object]:
-    """One thread for a small n × n problem.
+    """A context that holds BLAS to one thread if the n × n problem is small.
 
     NumPy and SciPy each bring a pool of threads that keep spinning after their work. On few cores, each
     switch from one library to the other then waits milliseconds, which is longer than such a fit takes.
@@ -45,7 +45,7 @@ def require_signs(y: Array) -> None:
 
 
 def require_psd(K: Array, name: str) -> None:
-    """K is PSD exactly when K + δI has a Cholesky factor for every δ > 0. Here δ allows for rounding."""
+    """Raise a ValueError unless K is symmetric and K + δI has a Cholesky factor, for a δ of rounding size."""
     delta = max(1e-10, 10 * len(K) * EPS) * max(K.max(), -K.min()) or 1.0
     if (K - K.T).max() > delta:
         raise ValueError(f"{name} is not symmetric, so it is not positive semi-definite (PSD)")

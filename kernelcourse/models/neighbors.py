@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelcourse.arrays import Array, require_count
-from kernelcourse.kernels import Kernel
-from kernelcourse.models.base import by_blocks, encode_labels, over_queries, require_fitted, require_kernel
+from kernelcourse.kernels.base import Kernel, require_kernel
+from kernelcourse.models.base import by_blocks, encode_labels, over_queries, require_fitted
 from kernelcourse.models.linalg import as_targets
 
 
@@ -53,7 +53,7 @@ class Neighbors:
         return over_queries(lambda block: summary(find(block)), self.kernel, X, self.X_, width)
 
     def _ask_tree(self, X: Array) -> Array:
-        """The tree breaks ties in no particular order, so queries that have one are done again."""
+        """The neighbours' indices, from the k-d tree. It orders ties arbitrarily, so those are redone."""
         distances, nearest = self._tree.query(X, self.k + 1)
         tied = (distances[:, 1:] <= (1 + 1e-9) * distances[:, :-1]).any(axis=1)
         if tied.any():
@@ -61,7 +61,7 @@ class Neighbors:
         return nearest[:, :-1]
 
     def _compare_all(self, X: Array) -> Array:
-        """Take the least distance k times: quicker than sorting, and argmin keeps the first of a tie."""
+        """The neighbours' indices, by taking the least distance k times. argmin keeps the first of a tie."""
         distances = np.ascontiguousarray(self.kernel.ranking(X, self.X_), dtype=float)
         rows, nearest = np.arange(len(X)), np.empty((len(X), self.k), dtype=np.intp)
         for j in range(self.k):

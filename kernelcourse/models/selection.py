@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from scipy.linalg import lapack
 
 from kernelcourse.arrays import Array, as_floats
-from kernelcourse.kernels import Kernel
-from kernelcourse.models.base import require_kernel, training_gram
+from kernelcourse.kernels.base import Kernel, require_kernel
+from kernelcourse.models.base import training_gram
 from kernelcourse.models.linalg import EPS, as_gram, as_targets, require_digits, threads_for
 
 
