@@ -41,7 +41,8 @@ class Kernel:
 
     def __call__(self, X: Any, Z: Any = None) -> Array:
         """The (n, m) Gram matrix of n points X and m points Z. k(X) is k(X, X)."""
-        return self._checked(self.gram, *self._pair(X, Z))
+        X, Z = self._pair(X, Z)
+        return self._checked(self.gram, X, Z, psd=Z is X and self.is_psd)
 
     def diagonal(self, X: Any) -> Array:
         """k(x, x) for each point, (n,)."""
@@ -76,10 +77,11 @@ class Kernel:
         require_memory("The Gram matrix", len(X), len(Z), advice)
         return X, Z
 
-    def _checked(self, method: Callable[..., Array], *points: Array) -> Array:
+    def _checked(self, method: Callable[..., Array], *points: Array, psd: bool = False) -> Array:
+        """method(*points), or a ValueError if it overflows. A PSD matrix is largest on its diagonal."""
         with np.errstate(all="ignore"):
             values = method(*points)
-        if not np.isfinite(values).all():
+        if not np.isfinite(values.diagonal() if psd else values).all():
             raise ValueError(f"{self!r:.200} overflows on these points: scale them, or the kernel, down")
         return values
 

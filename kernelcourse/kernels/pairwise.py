@@ -1,4 +1,4 @@
-"""Inner products and distances between all pairs of points. The care over speed and accuracy is here.
+"""Inner products and distances between all pairs of points, and fast, accurate entrywise functions of them.
 
 Throughout, X is (n, d), Z is (m, d) and the result is (n, m). If `Z is X` the result is exactly symmetric.
 A `profile` is an entrywise function, applied to each tile of the result. It may overwrite its argument.
@@ -149,8 +149,11 @@ def exp(t: Array) -> Array:
 
 
 def cos(t: Array) -> Array:
-    """cos t, as 2/(1 + tan²(t/2)) − 1, because np.tan is several times quicker than np.cos."""
-    return 2 / (1 + np.tan(0.5 * t) ** 2) - 1
+    """cos t, written over t, as 2/(1 + tan²(t/2)) − 1: np.tan is several times quicker than np.cos."""
+    np.tan(imul(t, 0.5), out=t)
+    t *= t
+    t += 1
+    return np.subtract(np.divide(2, t, out=t), 1, out=t)
 
 
 def pow1p(t: Array, exponent: float) -> Array:

@@ -1,6 +1,7 @@
 """What must hold for every kernel, families and rules alike."""
 
 import pickle
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -133,3 +134,14 @@ def test_words_come_in_any_container(k):
     for bad in ("cat", [], ["cat", None], ["cat", 3]):
         with pytest.raises(ValueError, match=r"^X must"):
             k(bad)
+
+
+@pytest.mark.parametrize("k", ON_VECTORS, ids=name)
+@pytest.mark.parametrize("d", [2, 6])
+def test_huge_points_give_finite_values_or_are_refused(k, d):
+    rng = np.random.default_rng(d)
+    for top in (2, 30, 100, 154, 200, 307.5):
+        X = rng.uniform(-1, 1, (9, d)) * 10 ** np.linspace(-top, top, 9)[:, None]
+        for Z in (X, X[::-1]):
+            with suppress(ValueError):
+                assert np.isfinite(k(X, Z)).all()
