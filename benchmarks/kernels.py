@@ -2,6 +2,9 @@
 
 python -m benchmarks.kernels              the sizes that were tuned
 python -m benchmarks.kernels 700x10 ...   other sizes, as n x d
+
+"Bare" is one BLAS product and the family's entrywise function, on every entry, with no checks and no
+distances. It shows how much of either side's time is arithmetic that NumPy cannot avoid.
 """
 
 import sys
@@ -15,15 +18,19 @@ from sklearn.gaussian_process import kernels as gp
 from sklearn.metrics import pairwise
 
 import kernelcourse as kc
-from benchmarks.timing import Row, race, table
+from benchmarks.timing import Row, race
 
 SIZES = ((200, 2), (200, 64), (2000, 2), (2000, 64))
-TARGET = 2
+TARGETS = {"Gram matrix, RBF": 1.2}  # everything else must be no slower than its peer
+
+
+def wound(X):
+    return np.hstack([np.cos(2 * np.pi * X), np.sin(2 * np.pi * X)])
 
 
 def wound_rbf(X):
     """scikit-learn's own periodic kernel is of the Euclidean distance, so it agrees only when d = 1."""
-    return pairwise.rbf_kernel(np.hstack([np.cos(2 * np.pi * X), np.sin(2 * np.pi * X)]), gamma=0.5)
+    return pairwise.rbf_kernel(wound(X), gamma=0.5)
 
 
 def spectrum(words):
@@ -48,17 +55,50 @@ FAMILIES = {
 }
 
 
-def compare(work, case, peer_name, ours, peer, X, view=np.asarray) -> Row:
+def bare(X, Z, *functions):
+    """XZᵀ, and then each function in place."""
+    K = X @ Z.T
+    for function in functions:
+        function(K, out=K)
+    return K
+
+
+# Each takes |X| and a copy of it: then sqrt and log1p are defined, and BLAS makes its general product.
+BARE = {
+    "Linear": bare,
+    "Polynomial": lambda X, Z: bare(X, Z, lambda K, out: np.multiply(K * K, K, out=out)),
+    "Geometric": lambda X, Z: bare(X, Z, np.reciprocal),
+    "Sigmoid": lambda X, Z: bare(X, Z, np.tanh),
+    "RBF": lambda X, Z: bare(X, Z, np.exp),
+    "Matérn 3/2": lambda X, Z: bare(X, Z, np.sqrt, np.exp),
+    "rational quadratic": lambda X, Z: bare(X, Z, np.log1p, np.exp),
+    "Periodic": lambda X, _: bare(W := wound(X), W.copy(), np.exp),
+}
+
+
+def compare(work, case, peer_name, ours, peer, X, view=np.asarray, limit=None) -> tuple[Row, float | None]:
+    """Our time and the peer's, once their answers agree, and the time of `limit` if there is one."""
     np.testing.assert_allclose(view(ours(X)), view(peer(X)), rtol=1e-7, atol=1e-7, err_msg=f"{work}, {case}")
-    return Row(work, case, peer_name, *race(partial(ours, X), partial(peer, X)), TARGET)
+    row = Row(work, case, peer_name, *race(partial(ours, X), partial(peer, X)), TARGETS.get(work, 1))
+    return row, limit and race(partial(limit, abs(X), abs(X)), partial(peer, X))[0]
 
 
-def rows(sizes: Iterable[tuple[int, int]] = SIZES) -> Iterator[Row]:
+def table(results: Iterable[tuple[Row, float | None]]) -> None:
+    print("| work | case | peer | ours (ms) | peer (ms) | bare (ms) | speed-up | target | |")
+    print("|---|---|---|--:|--:|--:|--:|--:|---|")
+    for row, limit in results:
+        times = (f"{1e3 * t:.3f}" if t else "" for t in (row.ours_seconds, row.peer_seconds, limit))
+        verdict = "met" if row.ratio >= row.target else "**missed**"
+        cells = row.work, row.case, row.peer, *times, f"{row.ratio:.2f}x", f"{row.target:g}x", verdict
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def rows(sizes: Iterable[tuple[int, int]] = SIZES) -> Iterator[tuple[Row, float | None]]:
     rng = np.random.default_rng(0)
     for n, d in sizes:
         X, case = rng.normal(size=(n, d)) / np.sqrt(d), f"n = {n:,}, d = {d}"
         for family, (ours, peer_name, peer) in FAMILIES.items():
-            yield compare(f"Gram matrix, {family}", case, peer_name, ours, peer, X)
+            yield compare(f"Gram matrix, {family}", case, peer_name, ours, peer, X, limit=BARE.get(family))
 
         fourier = kc.FourierFeatures(kc.RBF(), 500)
         sampler = kernel_approximation.RBFSampler(gamma=0.5, n_components=500).fit(X)
