@@ -1,36 +1,48 @@
-"""What every kernel can do: evaluate, measure distances, combine by the closure rules and give its proof."""
+"""The base class of all kernels: Gram matrices, distances, the closure rules and the proof of being PSD."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import fields
 from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
 
-from kernelcourse.arrays import Array, as_floats, as_points, require_count, require_memory, require_positive
+from kernelcourse.arrays import Array, as_floats, as_points, require_memory, require_positive
 from kernelcourse.kernels.proof import Proof, prove
+
+SHORTCUTS = ("gram_diagonal", "gram_distances", "gram_ranking", "factors", "metric")
 
 
 class Kernel:
-    """A function k(x, z) of two points. A subclass defines `gram`, and may replace the other defaults."""
+    """A function k(x, z) of two points. Call it on arrays of points to get their Gram matrix.
+
+    To write your own, subclass this and define `gram`, or subclass a family and change its `profile`.
+    A class outside this package inherits neither a proof nor any of the `SHORTCUTS`, since those hold only
+    for its parent's formula. Whatever it does not define itself is worked out from its `gram`.
+    """
 
     parts: tuple[Kernel, ...] = ()  # the kernels that a closure rule built this one from
     valid = False  # is this kernel PSD, provided that its parts are?
-    bounded = False  # is |k| ≤ 1 whatever the points, so that it cannot overflow?
     reason = "no proof is known for it"
     expression = ""  # k(x, z) written out. Braces group, as in LaTeX, and #1 and #2 stand for the parts.
     __array_ufunc__ = None  # so that NumPy leaves `np.float64(2) * k` to __rmul__
 
     def __init_subclass__(cls) -> None:
-        if not cls.__module__.startswith(f"{__package__}."):  # a new formula does not inherit an old proof
-            cls.valid, cls.bounded, cls.reason, cls.expression = False, False, Kernel.reason, ""
-            cls.formula = Kernel.formula  # type: ignore[method-assign]
+        if cls.__module__.startswith(f"{__package__}."):
+            return
+        if cls.__call__ is not Kernel.__call__:
+            raise TypeError(f"{cls.__name__} must define gram(X, Z), not __call__: the rules build on gram")
+        proof = ("valid", "reason", "expression", "formula")
+        for name in (*proof, *(name for name in SHORTCUTS if name not in vars(cls))):
+            setattr(cls, name, getattr(Kernel, name))
 
     def __call__(self, X: Any, Z: Any = None) -> Array:
         """The (n, m) Gram matrix of n points X and m points Z. k(X) is k(X, X)."""
-        return self._checked(self.gram, *self._pair(X, Z))
+        X, Z = self._pair(X, Z)
+        return self._checked(self.gram, X, Z, psd=Z is X and self.is_psd)
 
     def diagonal(self, X: Any) -> Array:
         """k(x, x) for each point, (n,)."""
@@ -49,7 +61,10 @@ class Kernel:
         return self._checked(self.gram_ranking, *self._pair(X, Z))
 
     def points(self, X: Any, name: str = "X") -> Array:
-        """X as an array with a point in each row, or a ValueError if k is not defined on it."""
+        """X as an array with a point in each row, or a ValueError if k is not defined on it.
+
+        This may be applied more than once, so it must not change the points: `compose` is for that.
+        """
         return as_points(X, name)
 
     def _pair(self, X: Any, Z: Any) -> tuple[Array, Array]:
@@ -62,16 +77,18 @@ class Kernel:
         require_memory("The Gram matrix", len(X), len(Z), advice)
         return X, Z
 
-    def _checked(self, method: Callable[..., Array], *points: Array) -> Array:
+    def _checked(self, method: Callable[..., Array], *points: Array, psd: bool = False) -> Array:
+        """method(*points), or a ValueError if it overflows. A PSD matrix is largest on its diagonal."""
         with np.errstate(all="ignore"):
             values = method(*points)
-        if not ((self.bounded and method == self.gram) or np.isfinite(values).all()):
+        if not np.isfinite(values.diagonal() if psd else values).all():
             raise ValueError(f"{self!r:.200} overflows on these points: scale them, or the kernel, down")
         return values
 
-    # The mathematics. These take arrays that have been through `points`, and return new arrays.
+    # The definition, and then the shortcuts. All take arrays from `points`, and return new float arrays.
 
     def gram(self, X: Array, Z: Array) -> Array:
+        """k(x, z) for each of the n points X and each of the m points Z, (n, m)."""
         raise NotImplementedError
 
     def gram_diagonal(self, X: Array) -> Array:
@@ -92,7 +109,7 @@ class Kernel:
         return None
 
     def metric(self) -> str | None:
-        """The name of the distance that k is a positive, decreasing function of, if there is one."""
+        """If k is positive and falls as some distance grows, that distance's name, such as "Euclidean"."""
         return None
 
     # The proof.
@@ -165,20 +182,25 @@ class Kernel:
 
 
 class Family(Kernel):
-    """A kernel given by a formula, as a frozen dataclass. A parameter's name decides its range."""
+    """A kernel given by a formula, as a frozen dataclass whose fields are the formula's parameters.
+
+    A field's type, such as `Positive` from arrays.py, states its range. A value outside it is a ValueError.
+    """
 
     valid = True
 
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if name in ("degree", "k"):
-                require_count(name, value, least=int(name == "k"))
-            elif name not in ("a", "b"):
-                require_positive(name, value, or_zero=name == "c")
-            elif not (isinstance(value, Real) and np.isfinite(float(value))):
-                raise ValueError(f"{name} must be a finite number, but is {value!r}")
+    def __post_init__(self: Any) -> None:
+        for field in fields(self):
+            name, value = field.name, getattr(self, field.name)
+            for require in getattr(field.type, "__metadata__", ()):
+                require(name, value)
             if isinstance(value, np.generic):  # a float32 or uint8 would spoil the arithmetic
                 object.__setattr__(self, name, value.item())
+
+
+def require_kernel(kernel: Kernel) -> None:
+    if not isinstance(kernel, Kernel):
+        raise ValueError(f"kernel must be a kernel such as kc.RBF(1.0), but is {kernel!r}")
 
 
 from kernelcourse.kernels import rules, transforms  # noqa: E402  (last, because each rule is itself a Kernel)

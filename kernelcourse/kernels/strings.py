@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from kernelcourse.arrays import Array, as_words
+from kernelcourse.arrays import Array, Count, Positive, as_words
 from kernelcourse.kernels.base import Family
-from kernelcourse.kernels.families import Radial, gaussian
+from kernelcourse.kernels.families import Radial
 from kernelcourse.kernels.formulas import over
-from kernelcourse.kernels.pairwise import Profile, count_table, feature_products
+from kernelcourse.kernels.pairwise import Profile, count_table, exp, feature_products
 
 
 @dataclass(frozen=True)
 class Spectrum(Family):
     """k(x, z) = Σₛ nₛ(x)nₛ(z), where nₛ(x) counts the substring s, of length k, in x, overlaps included."""
 
-    k: int
+    k: Count
 
     reason = "it is the inner product of the two strings' counts of each substring s"
 
@@ -43,22 +43,33 @@ class Spectrum(Family):
                 codes = np.unique(codes, return_inverse=True)[1]
         return count_table(owner[starts], codes, (len(words), codes.max() + 1))
 
-    def factors(self, X: Array, Z: Array) -> tuple[Any, Any]:
+    def _both(self, X: Array, Z: Array) -> tuple[Any, Any]:
+        """The counts of X and of Z, with the same column for the same substring."""
         counts = self.counts(X if Z is X else np.concatenate([X, Z]))
         return (counts, counts) if Z is X else (counts[: len(X)], counts[len(X) :])
 
+    factors = _both
+
     def gram(self, X: Array, Z: Array) -> Array:
-        return feature_products(*self.factors(X, Z), symmetric=Z is X)
+        return feature_products(*self._both(X, Z), symmetric=Z is X)
 
     def gram_diagonal(self, X: Array) -> Array:
         return (self.counts(X) ** 2).sum(axis=1)
+
+
+def edit_distances(X: Array, Z: Array) -> Array:
+    """The fewest insertions, deletions and substitutions that turn each word of X into each of Z, (n, m)."""
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
+
+    return cdist(X.tolist(), Z.tolist(), scorer=Levenshtein.distance, dtype=np.float64)
 
 
 @dataclass(frozen=True)
 class EditDistance(Radial):
     """k(x, z) = exp(−LD(x, z)²/2ℓ²), with LD the Levenshtein distance. It is not PSD."""
 
-    lengthscale: float = 1
+    lengthscale: Positive = 1
 
     valid = False
     reason = "edit distance is not Euclidean, and this family has Gram matrices with negative eigenvalues"
@@ -70,17 +81,13 @@ class EditDistance(Radial):
         return as_words(X, name)
 
     def distances(self, X: Array, Z: Array, profile: Profile) -> Array:
-        D = self.gram_ranking(X, Z)
-        return profile(np.square(D, out=D))
+        return profile(edit_distances(X, Z) ** 2)
 
     def profile(self, r2: Array) -> Array:
-        return gaussian(r2)
+        return exp(-0.5 * r2)
 
     def gram_ranking(self, X: Array, Z: Array) -> Array:
-        from rapidfuzz.distance import Levenshtein
-        from rapidfuzz.process import cdist
-
-        return cdist(X.tolist(), Z.tolist(), scorer=Levenshtein.distance, dtype=np.float64)
+        return edit_distances(X, Z)
 
     def metric(self) -> str:
         return "edit"
