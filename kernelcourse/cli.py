@@ -1,9 +1,8 @@
-"""The `kernelcourse` command. Instructors' commands import the grading code only when they run."""
+"""The `kernelcourse` command. Where `kernelgrade` is installed, it adds the instructors' commands."""
 
 import argparse
-import os
 import sys
-from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 
 from kernelcourse.start import copy_lessons, open_lab
@@ -16,42 +15,9 @@ def start(arguments: argparse.Namespace) -> None:
         open_lab(arguments.dir, arguments.lab_options)
 
 
-def notebooks(arguments: argparse.Namespace) -> None:
-    from kernelgrade.authoring.shipping import write_student_notebooks
-
-    for path in write_student_notebooks(Path.cwd(), arguments.lessons):
-        print(f"wrote {path}")
-
-
-def handout(arguments: argparse.Namespace) -> None:
-    from kernelgrade.authoring.handout import write_handout
-
-    lessons = write_handout(Path.cwd(), arguments.lessons, arguments.out)
-    print(f"wrote {arguments.out}, with {', '.join(lessons)}")
-
-
-def grade(arguments: argparse.Namespace) -> None:
-    if sys.platform == "win32":
-        raise OSError("grading needs Linux. On Windows, use WSL 2 or a virtual machine.")
-    if arguments.jobs < 1:
-        raise ValueError(f"--jobs must be at least 1, not {arguments.jobs}")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the jobs have the other processors
-    from kernelgrade.sandbox.jobs import Sandbox
-
-    with closing(Sandbox()) as sandbox:  # it loads its libraries while this process loads nbgrader
-        # An optional part of jsonschema, of no use here, that would take a third of that time.
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-        from kernelgrade import command
-
-        try:
-            command.grade(arguments, sandbox)
-        except KeyboardInterrupt:
-            sys.exit("\nInterrupted. Run the same command to go on from here.")
-
-
 def parser() -> argparse.ArgumentParser:
     root = argparse.ArgumentParser(prog="kernelcourse", description="A course on kernel methods.")
-    commands = root.add_subparsers(required=True, metavar="COMMAND")
+    commands = root.add_subparsers(required=True, metavar="COMMAND", prog="kernelcourse")
 
     command = commands.add_parser(
         "start",
@@ -62,35 +28,12 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--no-lab", action="store_true", help="only copy")
     command.set_defaults(run=start)
 
-    command = commands.add_parser("notebooks", help="in a clone: make notebooks/ from solutions/")
-    command.add_argument("lessons", nargs="*", help="names or numbers; default: all")
-    command.set_defaults(run=notebooks)
+    if find_spec("kernelgrade"):
+        from kernelgrade.cli import add_commands
 
-    command = commands.add_parser("handout", help="in a clone: make the zip to post for students")
-    command.add_argument("lessons", nargs="*", help="names or numbers; default: all")
-    command.add_argument("--out", type=Path, default=Path("handout.zip"), help="default: handout.zip")
-    command.set_defaults(run=handout)
-
-    command = commands.add_parser("grade", help="in a clone: grade a zip or folder of submissions")
-    option = command.add_argument
-    option(
-        "path", nargs="?", type=Path, help="an LMS's download, or a folder per student; default: submitted"
-    )
-    option("--out", type=Path, default=Path("grades"), metavar="DIR", help="default: grades")
-    option("--gradebook", type=Path, metavar="CSV", help="the LMS's class sheet, to fill in")
-    option("--lesson", help="the lesson that the download and the sheet are for, if that is unclear")
-    option("--column", help="the sheet's column to fill, or a part of its header")
-    option("--provisional", action="store_true", help="in the sheet, count unmarked answers as 0")
-    option(
-        "--existing",
-        choices=["keep", "replace"],
-        help="what to do with scores in the sheet that are not ours",
-    )
-    option("--accept", nargs="*", metavar="STUDENT", help="release totals that were held back; default: all")
-    option("--jobs", type=int, default=min(os.cpu_count() or 1, 4), metavar="N", help="default: %(default)s")
-    option("--no-feedback", dest="feedback", action="store_false", help="write no feedback pages")
-    option("--unconfined", action="store_true", help="let students' code run with all your rights")
-    command.set_defaults(run=grade)
+        add_commands(commands)
+    else:
+        root.usage = "%(prog)s start [DIR]\nThe instructors' commands come with a clone of the course."
     return root
 
 
@@ -102,9 +45,5 @@ def main(argv: list[str] | None = None) -> None:
     arguments.lab_options = others
     try:
         arguments.run(arguments)
-    except ModuleNotFoundError as error:
-        if error.name != "kernelgrade":
-            raise
-        sys.exit("kernelcourse: this command is for instructors, and a handout lacks it. Install a clone.")
     except (ValueError, OSError) as error:
         sys.exit(f"kernelcourse: {error}")

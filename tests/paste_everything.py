@@ -13,6 +13,8 @@ from kernelcourse.exercises.calling import run
 from kernelcourse.exercises.recording import read_recording, recorded_names
 from kernelcourse.lessons import lesson_folders, load_module
 
+PROGRAMS = (".__main__", ".cli", ".start")  # which would launch JupyterLab
+
 
 def own_functions(module):
     return [it for it in vars(module).values() if inspect.isfunction(it) and it.__module__ == module.__name__]
@@ -35,7 +37,9 @@ def takes(function, arguments):
     return True
 
 
-modules = [it.name for it in pkgutil.walk_packages(kc.__path__, "kernelcourse.") if "__main__" not in it.name]
+modules = [
+    it.name for it in pkgutil.walk_packages(kc.__path__, "kernelcourse.") if not it.name.endswith(PROGRAMS)
+]
 functions = [it for name in modules for it in own_functions(import_module(name))]
 for folder in lesson_folders():
     functions += [it for path in folder.glob("*.py") for it in pasted(load_module(folder, path.stem))]

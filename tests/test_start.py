@@ -33,4 +33,4 @@ def test_import_loads_nothing_heavy():
 def test_start_loads_no_grading_code(tmp_path):
     code = "import sys, kernelcourse.cli; kernelcourse.cli.main(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", code, "start", tmp_path, "--no-lab"]
-    assert not {"kernelgrade", "nbgrader"} & set(subprocess.check_output(command, text=True).split())
+    assert not {"kernelgrade.course", "nbgrader"} & set(subprocess.check_output(command, text=True).split())

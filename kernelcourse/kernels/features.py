@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -101,10 +102,17 @@ class FourierFeatures:
         X = as_points(X, "X")
         advice = "Use fewer features, or pass the map to kc.Ridge, which works on a block of rows at a time."
         require_memory("The matrix of features", max(X.shape), self.n_features, advice)
-        W, b = self.draw(X.shape[1])
         amplitude = math.sqrt(2 / self.n_features)
         with np.errstate(all="ignore"):
-            Phi = inner_products(np.c_[X, np.ones(len(X))], np.c_[W.T, b], lambda t: amplitude * cos(t))
+            Phi = inner_products(
+                np.c_[X, np.ones(len(X))], _waves(self, X.shape[1]), lambda t: amplitude * cos(t)
+            )
         if np.isnan(Phi.max()):
             raise ValueError("X is too large for the kernel's lengthscale: XW overflows")
         return Phi
+
+
+@lru_cache(maxsize=2)
+def _waves(features: FourierFeatures, d: int) -> Array:
+    """Each feature's frequencies and then its phase, (D, d + 1). A fit needs them for each block of rows."""
+    return np.vstack(features.draw(d)).T

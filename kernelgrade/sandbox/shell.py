@@ -3,6 +3,8 @@
 import ast
 import builtins
 import re
+import runpy
+import shlex
 import signal
 import sys
 from collections.abc import Iterator
@@ -45,6 +47,7 @@ class Shell:
         for name in IDLE_MAGICS:
             self.ipython.register_magic_function(_passed_over, "line", name)
         self.ipython.register_magic_function(self._pylab, "line", "pylab")
+        self.ipython.register_magic_function(self._run_file, "line", "run")
         self.lesson = Path()
         self.names = self.ipython.user_ns
         self.names.update(exit=sys.exit, quit=sys.exit)
@@ -78,6 +81,13 @@ class Shell:
             )
         except BaseException as error:
             return Outcome("raised", text=explain(error, self.names.get(name)))
+
+    def _run_file(self, line: str) -> None:
+        """`%run FILE`. IPython's own only warns if it cannot read the file."""
+        names = runpy.run_path(
+            next(word for word in shlex.split(line) if word[0] != "-"), self.names, "__main__"
+        )
+        self.names.update({name: value for name, value in names.items() if not name.startswith("__")})
 
     def _pylab(self, _: str) -> None:
         """Make the imports of `%pylab`, without its search for a screen."""
