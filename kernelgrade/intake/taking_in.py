@@ -47,7 +47,12 @@ class Intake:
         store.save()
         keyed = [((course.roster(a.lesson).owner(a.origin), a.lesson), a) for a in added]
         counting = publish(course, {key for key, _ in keyed})
-        self.remarks += [remark for key, attempt in keyed for remark in self._unused(attempt, counting[key])]
+        problems = {
+            it.file.path: it.in_assignment(lesson).problem
+            for lesson, download in self.downloads.items()
+            for it in download.files
+        }
+        self.remarks += [remark for key, it in keyed for remark in _unused(it, counting[key], problems)]
         return counting
 
     def _save_roster(self, sheet: Sheet, lessons: list[str]) -> None:
@@ -62,18 +67,13 @@ class Intake:
         }
         course.save_rosters(rosters | {lesson: course.roster(lesson).joined(roster) for lesson in lessons})
 
-    def _unused(self, attempt: Attempt, choice: Choice) -> list[str]:
-        problems = {
-            it.file.path: it.in_assignment(attempt.lesson).problem
-            for it in self.downloads[attempt.lesson].files
-            if it.origin.student == attempt.origin.student
-        }
-        counted = choice.attempt
-        instead = (
-            f"{counted.file} counts instead" if counted.file != attempt.file else "another version counts"
-        )
-        unused = [attempt.file] * (attempt.version != counted.version) + list(attempt.others)
-        return [f"{path}: {problems[path] or instead}" for path in unused]
+
+def _unused(attempt: Attempt, choice: Choice, problems: dict[str, str]) -> list[str]:
+    """A remark on each of the attempt's files that is not graded."""
+    counted = choice.attempt
+    instead = f"{counted.file} counts instead" if counted.file != attempt.file else "another version counts"
+    unused = [attempt.file] * (attempt.version != counted.version) + list(attempt.others)
+    return [f"{path}: {problems[path] or instead}" for path in unused]
 
 
 def plan_intake(course: Course, path: Path | None, table: Table | None, stated: str | None) -> Intake:

@@ -36,11 +36,14 @@ class Row:
         return self.marks.doubts if self.marks else []
 
     @property
+    def is_marked(self) -> bool:
+        """Whether no answer is waiting for a person to mark it."""
+        return self.marks is None or self.marks.is_marked
+
+    @property
     def note(self) -> str:
         held = [f"held back: {'; '.join(self.doubts)}"] if self.doubts else []
-        return "; ".join(
-            held + self.notes + ["not yet marked"] * bool(self.marks and not self.marks.is_marked)
-        )
+        return "; ".join(held + self.notes + ["not yet marked"] * (not self.is_marked))
 
 
 def row_of(submission: Submission, student: str) -> Row:

@@ -81,7 +81,7 @@ class TermReport:
     def tasks(self) -> list[str]:
         """What is left for the instructor to do."""
         rows, tasks = [row for row in self._rows.values() if row.lesson in self.course.lessons], []
-        if waiting := sum(bool(row.marks and not row.marks.is_marked) for row in rows):
+        if waiting := sum(not row.is_marked for row in rows):
             tasks.append(
                 f"{waiting} with an answer to mark: run `make instructor`, open Formgrader, then grade again."
             )

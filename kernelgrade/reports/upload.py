@@ -84,54 +84,32 @@ class Upload:
     def _fill(self, lesson: str, graded: dict[str, Row], is_provisional: bool) -> list[str]:
         column, students = self.columns[lesson], self.sheet.students
         title, maximum = self.table.header[column], self.sheet.maximum(column)
-        history = self.histories.get(lesson, History())
-        history = self.histories[lesson] = history if history.column == title else History(title)
+        if title != self._used_for(lesson):
+            self.histories[lesson] = History(title)
+        written = self.histories[lesson].totals
+        listed = {i: graded[student] for i, student in students.items() if student in graded}
+        cells = {i: self.table.cell(i, column) for i in listed}
+        ready = {i: row for i, row in listed.items() if not row.doubts and (is_provisional or row.is_marked)}
+        totals = {i: _scaled(row, maximum) for i, row in ready.items() if cells[i].lower() not in EXCUSED}
 
-        listed = [row for student, row in graded.items() if student in students.values()]
-        held = [row for row in listed if row.doubts]
-        unmarked = [row for row in listed if row.marks and not row.marks.is_marked and not row.doubts]
-        left_out = {row.student for row in held + unmarked * (not is_provisional)}
-        totals = {
-            i: _scaled(graded[student], maximum)
-            for i, student in students.items()
-            if student in graded.keys() - left_out and self.table.cell(i, column).lower() not in EXCUSED
-        }
-        foreign = [
-            i
-            for i in totals
-            if _is_foreign(self.table.cell(i, column), [totals[i], *history.totals.get(students[i], [])])
-        ]
+        foreign = [i for i in totals if _is_foreign(cells[i], [totals[i], *written.get(students[i], [])])]
         if foreign and not self.existing:
             raise self._refusal(column, foreign)
-        if self.existing == "keep":
-            totals = {i: total for i, total in totals.items() if i not in foreign}
+        for i in foreign if self.existing == "keep" else []:
+            del totals[i]
         self.table.put_numbers(column, totals)
         for i, total in totals.items():
-            history.totals[students[i]] = sorted({total, *history.totals.get(students[i], [])})
+            written[students[i]] = sorted({total, *written.get(students[i], [])})
 
         scale = f", out of {maximum:g}," if maximum else ""
         said = [f"Filled in {title!r}{scale} for {len(totals)} of {len(students)} students."]
-        if held:
-            said.append(f"  {len(held)} held back until you have looked.")
-        if unmarked and is_provisional:
-            said.append(f"  {len(unmarked)} provisional, with unmarked answers as 0.")
-        elif unmarked:
-            said.append(
-                f"  {len(unmarked)} left empty: a total is filled in only once its written answer is marked."
-            )
-            said.append("  To fill them in now, with unmarked answers as 0, add --provisional.")
-        if stale := [
-            s for i, s in students.items() if s in left_out and NUMBER.fullmatch(self.table.cell(i, column))
-        ]:
-            said.append(
-                f"  These keep the score that the sheet had, which may be out of date: {', '.join(stale)}."
-            )
+        said += _not_settled(list(listed.values()), is_provisional)
+        if stale := ", ".join(students[i] for i in listed if i not in ready and NUMBER.fullmatch(cells[i])):
+            said.append(f"  These keep the score that the sheet had, which may be out of date: {stale}.")
         if foreign:
             fate = "kept" if self.existing == "keep" else "replaced"
             said.append(f"  {len(foreign)} had other scores, which were {fate}.")
-        return said + [
-            f"  {student} is not on the sheet." for student in sorted(graded.keys() - students.values())
-        ]
+        return said + [f"  {it} is not on the sheet." for it in sorted(graded.keys() - students.values())]
 
     def _refusal(self, column: int, rows: list[int]) -> ValueError:
         examples = ", ".join(f"{self.sheet.students[i]} has {self.table.cell(i, column)}" for i in rows[:3])
@@ -140,6 +118,20 @@ class Upload:
             f"write ({examples}{', …' * (len(rows) > 3)}). If it is the wrong column, give --column. "
             "Otherwise give --existing keep, or --existing replace."
         )
+
+
+def _not_settled(rows: list[Row], is_provisional: bool) -> list[str]:
+    """What to say of the totals that are held back, or that have an answer still to mark."""
+    said = []
+    if held := sum(bool(row.doubts) for row in rows):
+        said.append(f"  {held} held back until you have looked.")
+    unmarked = sum(not (row.is_marked or row.doubts) for row in rows)
+    if unmarked and is_provisional:
+        said.append(f"  {unmarked} provisional, with unmarked answers as 0.")
+    elif unmarked:
+        said.append(f"  {unmarked} left empty: a total is filled in only once its written answer is marked.")
+        said.append("  To fill them in now, with unmarked answers as 0, add --provisional.")
+    return said
 
 
 def _scaled(row: Row, maximum: float | None) -> float:

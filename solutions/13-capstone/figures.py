@@ -32,10 +32,9 @@ def tuning(kernel: Kernel | None = None) -> Live:
     kernel = Spectrum(3) if kernel is None else kernel
     require_kernel(kernel)
     sequences, kinds, y = (column[:SCORED] for column in shuffled_splice())
-    require_psd(K := kernel(sequences), "kernel")
-    folds = Folds(K, y)
+    folds = Folds(kernel(sequences), y)
     lams = folds.lams(3)
-    predictions = {lam: folds.predictions(lam) for lam in lams}
+    predictions = folds.path(lams)
     accuracies = {lam: folds.accuracy(f) for lam, f in predictions.items()}
     best = max(lams, key=accuracies.__getitem__)
 

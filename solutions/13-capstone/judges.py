@@ -15,7 +15,7 @@ from kernelcourse.arrays import Array
 from kernelcourse.exercises.comparison import require_array, require_close, show
 from kernelcourse.exercises.exercise import Function, Wrong
 from kernelcourse.kernels import Kernel
-from kernelcourse.models.linalg import cholesky
+from kernelcourse.models.linalg import THREAD_POOLS, cholesky
 
 SCORED, FOLDS = 1500, 5
 STEPS = {
@@ -101,13 +101,27 @@ class Folds:
         return [float(f"{lam:.3g}") for lam in np.logspace(top - 6, top, 6 * per_decade + 1)]
 
     def predictions(self, lam: float) -> Array:
-        """f(xᵢ) from the fit without xᵢ's fold. As in leave-one-out, a fold's residuals are G_ff⁻¹[Gy]_f."""
-        n, f = len(self.y), self.y.copy()
-        factor = cholesky(self.K / self.scale, (n - n // FOLDS) * lam / self.scale)
-        if factor is None or factor.diagonal().min() ** 2 < 1e-12 * n:
-            raise ValueError("lam is so small beside the kernel's values that rounding swamps the fit")
-        root = np.triu(lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T)
-        coef = root @ (self.y @ root)  # root·rootᵀ is a multiple of G = (K + shift·I)⁻¹
+        """f(xᵢ) from the fit without xᵢ's fold."""
+        with THREAD_POOLS.limit(limits=1):  # or NumPy's and SciPy's threads stall each other
+            factor = cholesky(self.K / self.scale, self._shift(lam))
+            if factor is None or factor.diagonal().min() ** 2 < 1e-12 * len(self.y):
+                raise ValueError("lam is so small beside the kernel's values that rounding swamps the fit")
+            return self._held_out(np.triu(lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T))
+
+    def path(self, lams: list[float]) -> dict[float, Array]:
+        """The predictions for each of many λ, from one eigendecomposition. It also shows if K is not PSD."""
+        s, U = np.linalg.eigh(self.K / self.scale)
+        if abs(self.K - self.K.T).max() > 1e-9 * s[-1] * self.scale or s[0] < -1e-9 * s[-1]:
+            raise ValueError("kernel is not PSD: its Gram matrix is not symmetric, or has an eigenvalue < 0")
+        return {lam: self._held_out(U / np.sqrt(s.clip(0) + self._shift(lam))) for lam in lams}
+
+    def _shift(self, lam: float) -> float:
+        """nλ for the n points of one fit, in units of K's scale."""
+        return (len(self.y) - len(self.y) // FOLDS) * lam / self.scale
+
+    def _held_out(self, root: Array) -> Array:
+        """As in leave-one-out, a fold's residuals are G_ff⁻¹[Gy]_f, for G = root·rootᵀ = (K + shift·I)⁻¹."""
+        coef, f = root @ (self.y @ root), self.y.copy()
         for fold in range(FOLDS):
             rows = root[fold::FOLDS]
             f[fold::FOLDS] -= np.linalg.solve(rows @ rows.T, coef[fold::FOLDS])

@@ -42,3 +42,10 @@ def test_a_kernel_that_isolates_every_sequence_is_told_so():
 
 def test_figure_falls_back_on_a_design_below_the_top_steps():
     assert float(re.match(r"A weak design.*: ([\d.]+)% right", show.junction().alt)[1]) < 94.5
+
+
+def test_workbench_and_check_make_the_same_predictions():
+    sequences, _, y = (column[:200] for column in shuffled_splice())
+    folds = JUDGES.Folds(kc.Spectrum(3)(sequences), y)
+    for lam, predictions in folds.path(folds.lams(1)).items():
+        np.testing.assert_allclose(folds.predictions(lam), predictions, atol=1e-6)
