@@ -8,14 +8,12 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from scipy.linalg import lapack
 
 from kernelcourse import datasets
 from kernelcourse.arrays import Array
 from kernelcourse.exercises.comparison import require_array, require_close, show
 from kernelcourse.exercises.exercise import Function, Wrong
 from kernelcourse.kernels import Kernel
-from kernelcourse.models.linalg import THREAD_POOLS, cholesky
 
 SCORED, FOLDS = 1500, 5
 STEPS = {
@@ -27,6 +25,7 @@ STEPS = {
 }
 """Each accuracy that earns a further share of the points, and a way to reach it."""
 TOO_GOOD = 0.99  # the best designs that have not seen the labels stay below 98%
+SWAMPED = "lam is so small beside the kernel's values that rounding swamps the fit"
 NOISE = 0.002  # three sequences
 ZERO = 1e-12  # a prediction this small has no sign
 
@@ -87,6 +86,25 @@ def _scored_sequences() -> list[str]:
     return [rows[i].partition(",")[0] for i in _shuffle(len(rows))[:SCORED]]
 
 
+def _inverse_root(A: Array, shift: float) -> Array:
+    """The upper triangular matrix with root·rootᵀ = (A + shift·I)⁻¹, found a block of columns at a time.
+
+    SciPy's LAPACK would do this too, but it holds Python's lock, and grading judges several designs at once.
+    """
+    root = np.zeros(A.shape, A.dtype)
+    blocks = [slice(start, start + 125) for start in range(0, len(A), 125)]
+    for i, new in enumerate(blocks):
+        B = np.empty((new.start, len(A[new])), A.dtype)
+        for it in blocks[:i]:
+            B[it] = root[: it.stop, it].T @ A[: it.stop, new]
+        rest = A[new, new] + shift * np.eye(B.shape[1]) - B.T @ B
+        root[new, new] = np.triu(np.linalg.inv(np.linalg.cholesky(rest)).T)
+        B = -B @ root[new, new]
+        for it in blocks[:i]:
+            root[it, new] = root[it, it.start : new.start] @ B[it.start :]
+    return root
+
+
 class Folds:
     """Kernel ridge regression with a PSD K on FOLDS equal folds, with point i in fold i mod FOLDS."""
 
@@ -102,22 +120,24 @@ class Folds:
 
     def predictions(self, lam: float) -> Array:
         """f(xᵢ) from the fit without xᵢ's fold."""
-        with THREAD_POOLS.limit(limits=1):  # or NumPy's and SciPy's threads stall each other
-            factor = cholesky(self.K / self.scale, self._shift(lam))
-            if factor is None or factor.diagonal().min() ** 2 < 1e-12 * len(self.y):
-                raise ValueError("lam is so small beside the kernel's values that rounding swamps the fit")
-            return self._held_out(np.triu(lapack.dtrtri(factor, lower=True, overwrite_c=True)[0].T))
+        try:
+            root = _inverse_root(self.K, self._shift(lam))
+        except np.linalg.LinAlgError:
+            raise ValueError(SWAMPED) from None
+        if root.diagonal().max() ** 2 * self.scale > 1e12 / len(root):
+            raise ValueError(SWAMPED)
+        return self._held_out(root)
 
     def path(self, lams: list[float]) -> dict[float, Array]:
         """The predictions for each of many λ, from one eigendecomposition. It also shows if K is not PSD."""
-        s, U = np.linalg.eigh(self.K / self.scale)
-        if abs(self.K - self.K.T).max() > 1e-9 * s[-1] * self.scale or s[0] < -1e-9 * s[-1]:
+        s, U = np.linalg.eigh(self.K)
+        if abs(self.K - self.K.T).max() > 1e-9 * s[-1] or s[0] < -1e-9 * s[-1]:
             raise ValueError("kernel is not PSD: its Gram matrix is not symmetric, or has an eigenvalue < 0")
         return {lam: self._held_out(U / np.sqrt(s.clip(0) + self._shift(lam))) for lam in lams}
 
     def _shift(self, lam: float) -> float:
-        """nλ for the n points of one fit, in units of K's scale."""
-        return (len(self.y) - len(self.y) // FOLDS) * lam / self.scale
+        """nλ for the n points of one fit."""
+        return (len(self.y) - len(self.y) // FOLDS) * lam
 
     def _held_out(self, root: Array) -> Array:
         """As in leave-one-out, a fold's residuals are G_ff⁻¹[Gy]_f, for G = root·rootᵀ = (K + shift·I)⁻¹."""
@@ -133,13 +153,19 @@ class Folds:
 
     def climbs_to(self, goal: float, lam: float, accuracy: float) -> bool:
         """Whether a power of ten on either side of `lam` reaches the goal before the accuracy falls."""
-        lams = self.lams(1)
+        lams, single = self.lams(1), np.float32  # half the time, and enough digits for advice
+        rough = Folds((self.K / self.scale).astype(single), self.y.astype(single))
         for side in ([it for it in lams if it > lam], [it for it in reversed(lams) if it < lam]):
             best = accuracy
             for other in side:
-                if (reached := self.accuracy(self.predictions(other))) >= goal:
+                try:
+                    reached = rough.accuracy(rough.predictions(other / self.scale))
+                except ValueError:
+                    break
+                if reached >= goal:
                     return True
-                if reached < best - NOISE:
+                has_levelled_off = reached <= best and (other - lam) * (other - lams[3]) > 0
+                if reached < best - NOISE or has_levelled_off:  # far from the middle, λ changes nothing
                     break
                 best = max(best, reached)
         return False
