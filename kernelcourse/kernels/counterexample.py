@@ -1,9 +1,10 @@
 """The search for a witness, small enough to check by hand, that a function is not a PSD kernel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -44,14 +45,23 @@ def find_counterexample(function: Callable[[Any, Any], Any], points: Any) -> Cou
     """A few of the points on which `function` is not symmetric and PSD, or None if it is on all of them.
 
     `function` is a kernel, a function of two arrays of points that gives their Gram matrix, or a function of
-    two single points. A fault below 1e-10 of the largest entry counts as rounding. The witness has the fewest
-    points possible if six suffice and at most 18 are given; otherwise it is the smallest found.
-    None proves nothing about other points.
+    two single points. The points may be numbers, vectors, words or sets. Whole numbers are passed as floats,
+    unless the function refuses those, as `math.gcd` does. A fault below 1e-10 of the largest entry counts as
+    rounding. The witness has the fewest points possible if six suffice and at most 18 are given; otherwise it
+    is the smallest found. None proves nothing about other points.
     """
-    X = as_points_or_words(points, "points")
+    objects = np.asarray(points, dtype=object)
+    are_sets = objects.ndim == 1 and len(objects) and all(isinstance(it, Set) for it in objects)
+    X = objects if are_sets else as_points_or_words(points, "points")
     require_memory("The Gram matrix", len(X), 3 * len(X), "Search among fewer points.")
-    given = X.ravel() if np.ndim(points) == 1 else X
-    values = _evaluate(function, X, given)
+    try:
+        given = X.ravel() if objects.ndim == 1 else X
+        values = _evaluate(function, X, given)
+    except ValueError:
+        if isinstance(function, Kernel) or not all(isinstance(it, Integral) for it in objects.flat):
+            raise
+        given = np.frompyfunc(int, 1, 1)(objects)  # Python's own whole numbers, which cannot overflow
+        values = _evaluate(function, given.reshape(X.shape), given)
     K = as_floats(values, "The result of function")
     tolerance = (1e-5 if values.dtype == np.float32 else 1e-10) * np.abs(K).max()
 

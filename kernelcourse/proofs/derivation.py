@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from kernelcourse.arrays import Array
+from kernelcourse.proofs.algebra import Letter
 from kernelcourse.proofs.notation import latex
 from kernelcourse.proofs.numeric import Numbers, evaluate
-from kernelcourse.proofs.symbolic import BeyondReach, Symbols
+from kernelcourse.proofs.symbolic import Symbols
 
 Example = dict[str, Any]
 Claim = tuple[ast.expr, ast.cmpop, ast.expr]
@@ -77,15 +78,13 @@ class Step:
 
     def is_proved(self) -> bool:
         """Whether the algebra proves every claim, from the assumptions and from steps that it has proved."""
-        symbols = Symbols()
+        symbols = Symbols("gradient", "inverse")
+        scope = self.scope | {"i": symbols.word(Letter("i", "n1"))}  # any one of the n basis vectors
         lemmas = [line for step in self.using if step.status == Status.PROVED for line in step.lines]
-        try:
-            for left, relation, right in claims([*self.derivation.given, *lemmas]):
-                if isinstance(relation, ast.Eq):
-                    symbols.learn(evaluate(left, self.scope, symbols), evaluate(right, self.scope, symbols))
-            verdicts = [symbols.proves(*claim, self.scope) for claim in claims(self.lines)]
-        except BeyondReach:
-            return False
+        for left, relation, right in claims([*self.derivation.given, *lemmas]):
+            if isinstance(relation, ast.Eq):
+                symbols.learn(evaluate(left, scope, symbols), evaluate(right, scope, symbols))
+        verdicts = [symbols.proves(*claim, scope) for claim in claims(self.lines)]
         return all(verdicts)
 
     def counterexample(self, seed: int = 0) -> Example | None:

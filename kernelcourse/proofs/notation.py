@@ -8,7 +8,8 @@ words may also show `minimise(f, w)`, `maximise(f, w)`, `subject_to(a, b)` and `
 
 import ast
 
-# The shape of each name that may be left undefined, one letter an axis. Scalars are positive.
+# The shape of each name that may be left undefined, one letter an axis. "" is a positive number, and "1" is
+# any number. A name that starts with K is a symmetric matrix.
 SHAPES = {
     **dict.fromkeys(["n", "lam", "lengthscale"], ""),
     **dict.fromkeys(["y", "c", "v", "xi", "beta", "gamma", "ones"], "n"),
@@ -16,11 +17,22 @@ SHAPES = {
     **{"Phi": "nD", "K": "nn", "U": "nr", "s": "r", "V": "Dr", "I_n": "nn", "I_D": "DD", "I_r": "rr"},
     **{"X": "nd", "x": "d", "z": "d"},
 }
+GREEK = {
+    "Φ": "Phi",
+    "Σ": "Sigma",
+    "α": "alpha",
+    "β": "beta",
+    "γ": "gamma",
+    "δ": "delta",
+    "ξ": "xi",
+    "ζ": "zeta",
+}
 NAMES = {
-    **{name: "\\" + name for name in ["Phi", "Sigma", "xi", "beta", "gamma", "exp", "max"]},
+    **{name: "\\" + name for name in [*GREEK.values(), "exp", "max"]},
     **{name: rf"\operatorname{{{name}}}" for name in ["diag", "loss"]},
     **dict.fromkeys(["I_n", "I_D", "I_r"], "I"),
     **{"lam": r"\lambda", "lengthscale": r"\ell", "ones": r"\mathbf{1}", "phi": r"\varphi(x)"},
+    **{"eps": r"\varepsilon", "phi_x": r"\varphi(x)", "phi_z": r"\varphi(z)"},
     **{"w_span": r"w_\parallel", "w_perp": r"w_\perp", "middle": "M", "gaussian": "k"},
     **{"objective": "J", "slack_objective": "S", "lagrangian": "L", "dual": "g", "solver_objective": "q"},
 }
@@ -61,8 +73,11 @@ def _typeset(node: ast.AST) -> tuple[str, int]:
             return " ".join([latex(left), *links]), TERMS
         case ast.Tuple(parts):
             return r", \qquad ".join(map(latex, parts)), TERMS
-        case ast.Constant(int(number)):
+        case ast.Constant(int(number) | float(number)):
             return str(number), ATOM
+        case ast.Name(word) if "_" in word and word not in NAMES:
+            stem, _, subscript = word.partition("_")
+            return f"{{{NAMES.get(stem, stem)}_{{{subscript}}}}}", ATOM
         case ast.Name(word):
             return NAMES.get(word, word), ATOM
         case ast.Subscript(ast.Name(word), ast.Name(index)) if word in ENTRIES:
@@ -77,8 +92,9 @@ def _typeset(node: ast.AST) -> tuple[str, int]:
         case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
             return f"{latex(left)} {'+' if isinstance(op, ast.Add) else '-'} {latex(right, SIGMA)}", TERMS
         case ast.BinOp(left, ast.Mult() | ast.MatMult(), right):
-            is_sum = _typeset(right)[1] == SIGMA  # a sum reaches to the end of its term, so needs no brackets
-            factor = latex(right, SIGMA if is_sum else POWER)
+            factor, binding = _typeset(right)
+            is_sum = binding == SIGMA  # a sum reaches to the end of its term, so needs no brackets
+            factor = factor if is_sum or binding >= POWER else _bracket(factor)
             space = r" \cdot " if factor[0].isdigit() else " "
             return latex(left, PRODUCT) + space + factor, SIGMA if is_sum else PRODUCT
         case ast.BinOp(ast.UnaryOp(ast.USub(), top), ast.Div(), bottom):

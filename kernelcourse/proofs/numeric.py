@@ -2,7 +2,10 @@
 
 import ast
 from collections.abc import Callable, Mapping
+from copy import copy
+from fractions import Fraction
 from functools import reduce
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -12,6 +15,27 @@ from kernelcourse.proofs.notation import SHAPES
 
 Scope = Mapping[str, Any]  # each name's value, or the tree that defines it
 TOLERANCE = 1e-7
+ZERO = np.float64(0)  # a written 0, which has whatever shape is needed
+
+
+class TooLarge(Exception):
+    """The work has passed its budget."""
+
+
+class Budget:
+    """A limit on work. It counts steps and not seconds, so that every computer gives the same verdict."""
+
+    def __init__(self, steps: float = inf) -> None:
+        self.steps = steps
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise TooLarge
+
+
+class Row(np.ndarray):
+    """A transposed vector. NumPy would not tell it from the vector, nor an outer product from an inner."""
 
 
 def evaluate(node: ast.AST, scope: Scope, algebra: Any) -> Any:
@@ -20,9 +44,10 @@ def evaluate(node: ast.AST, scope: Scope, algebra: Any) -> Any:
     def value(part: ast.AST, /, **bound: Any) -> Any:
         return evaluate(part, {**scope, **bound}, algebra)
 
+    algebra.budget.spend(1)
     match node:
-        case ast.Constant(int(number)):
-            return algebra.number(number)
+        case ast.Constant(int(number) | float(number)):
+            return algebra.number(Fraction(str(number)))
         case ast.Name(name) if name not in scope:
             return algebra.symbol(name)
         case ast.Name(name):
@@ -60,21 +85,24 @@ def evaluate(node: ast.AST, scope: Scope, algebra: Any) -> Any:
 class Numbers:
     """Arithmetic on one example. Vectors are 1-D arrays, and the sizes are read from the arrays given."""
 
-    def __init__(self, arrays: Scope) -> None:
-        self.number, self.add, self.times, self.reciprocal = float, np.add, np.multiply, np.reciprocal
-        self.transpose, self.matmul, self.inv, self.diag = np.transpose, np.dot, np.linalg.inv, np.diag
+    def __init__(
+        self, arrays: Scope, shapes: Mapping[str, str] = SHAPES, budget: Budget | None = None
+    ) -> None:
+        self.reciprocal, self.diag = np.reciprocal, np.diag
         self.norm, self.exp, self.max = np.linalg.norm, np.exp, np.maximum
+        self.budget, self.noise = budget or Budget(), 0.0
+        self.rng = np.random.default_rng(0)
         self.arrays: dict[str, Array] = {}
         self.sizes: dict[str, int] = {}
         for name, given in arrays.items():
-            if name not in SHAPES or name == "n":
+            if name not in shapes or name == "n":
                 raise ValueError(f"{name} is not one of the arrays that the proofs take")
-            array, axes = as_floats(given, name), SHAPES[name]
+            array, axes = as_floats(given, name), shapes[name].strip("1")
             self.sizes = dict(zip(axes, array.shape, strict=False)) | self.sizes
             if array.shape != tuple(self.sizes.get(axis) for axis in axes):
                 wanted = f"({', '.join(axes)}), where {self.sizes}" if axes else "()"
                 raise ValueError(f"{name} must have shape {wanted}, but has {array.shape}")
-            if not axes:
+            if not shapes[name]:
                 require_positive(name, float(array))
             self.arrays[name] = array
 
@@ -82,6 +110,9 @@ class Numbers:
         if axis not in self.sizes:
             raise ValueError(f"{axis} is unknown: pass an array that has an axis of that length")
         return self.sizes[axis]
+
+    def number(self, value: Fraction | int) -> float:
+        return float(value) or ZERO
 
     def symbol(self, name: str) -> Array | float:
         if name == "n":
@@ -94,6 +125,28 @@ class Numbers:
             raise ValueError(f"{name} is needed, but was not given")
         return self.arrays[name]
 
+    def blur(self, a: Any) -> Any:
+        """The value with a relative error of about `noise`, to show how far rounding could move a result."""
+        return a * (1 + self.noise * self.rng.normal(size=np.shape(a))) if self.noise else a
+
+    def add(self, a: Array, b: Array) -> Array:
+        return b if a is ZERO else self.blur(a) + b
+
+    def transpose(self, a: Array) -> Array:
+        if np.ndim(a) == 1:
+            return a.view(np.ndarray if isinstance(a, Row) else Row)
+        return a.T if np.ndim(a) else a
+
+    def matmul(self, a: Array, b: Array) -> Any:
+        if np.ndim(a) == 0 or np.ndim(b) == 0:
+            return ZERO if a is ZERO or b is ZERO else a * b
+        return np.outer(a, b) if isinstance(b, Row) else np.dot(self.blur(a), b)
+
+    times = matmul
+
+    def inv(self, a: Array) -> Array:
+        return np.linalg.inv(self.blur(a)) if np.ndim(a) else np.reciprocal(a)
+
     def entry(self, array: Array, index: int) -> Array:
         return array[index]
 
@@ -102,18 +155,23 @@ class Numbers:
         return np.sqrt(abs(label - prediction))
 
     def sum(self, term: Callable[[int], Array]) -> Array:
-        return np.sum([term(i) for i in range(self.size("n"))], axis=0)
+        return reduce(self.add, map(term, range(self.size("n"))))
 
     def grad(self, function: Callable[[Array], float], point: Array) -> Array:
-        """Central differences, which are exact for a quadratic."""
-        steps = 1e-4 * np.eye(len(point))
-        return np.array([function(point + step) - function(point - step) for step in steps]) / 2e-4
+        """Central differences, which are exact for a quadratic. With noise, their step differs too."""
+        h = 2e-4 if self.noise else 1e-4
+        return np.array([function(point + e) - function(point - e) for e in h * np.eye(len(point))]) / (2 * h)
 
     def holds(self, left: ast.AST, relation: ast.cmpop, right: ast.AST, scope: Scope) -> bool:
-        """Whether the relation holds here, at every i if it speaks of one."""
-        for i in range(self.size("n")):
+        """False only if the relation fails here, at some i if it speaks of one, by far more than rounding."""
+        noisy = copy(self)
+        noisy.noise = 1e-13
+        is_indexed = any(getattr(it, "id", "") == "i" for side in (left, right) for it in ast.walk(side))
+        for i in range(self.size("n") if is_indexed else 1):
             a, b = (evaluate(side, {**scope, "i": i}, self) for side in (left, right))
             excess = {ast.Eq: abs(a - b), ast.LtE: a - b, ast.GtE: b - a}[type(relation)]
-            if not np.all(excess <= TOLERANCE * (1 + abs(a) + abs(b))):
-                return False
+            if np.any((excess := excess - TOLERANCE * (1 + abs(a) + abs(b))) > 0):
+                p, q = (evaluate(side, {**scope, "i": i}, noisy) for side in (left, right))
+                if np.any(excess > 100 * (np.max(abs(p - a)) + np.max(abs(q - b)))):
+                    return False
         return True

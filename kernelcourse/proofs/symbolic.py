@@ -1,222 +1,248 @@
-"""Matrix algebra with the sizes left as letters, so that what it proves holds for every size.
-
-A matrix is a sum of words, such as V Σ Uᵀ, whose letters do not commute, each with a SymPy coefficient.
-A word that is 1 × 1 is a number: it becomes one SymPy symbol, shared with its transpose. Known facts, such
-as UᵀU = I, rewrite words. Two sides are equal if their difference expands to nothing. Every move is an
-identity, so a false claim is never proved; a true one may be missed.
-"""
+"""The operations of the proofs' language on matrices of every size at once, and what they can prove."""
 
 import ast
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from fractions import Fraction
 
-import sympy as sp
-
+from kernelcourse.proofs.algebra import (
+    ANY,
+    Letter,
+    Matrix,
+    Rewriter,
+    Term,
+    Word,
+    flip,
+    is_square,
+    replacements,
+    words,
+)
 from kernelcourse.proofs.notation import SHAPES
-from kernelcourse.proofs.numeric import Scope, evaluate
+from kernelcourse.proofs.numeric import Budget, Scope, evaluate
+
+ONES = Letter("ones", "n1")
 
 
-class Letter(NamedTuple):
-    name: str
-    symmetric: bool = False
-    transposed: bool = False
+def require(fits: bool, complaint: str, *matrices: Matrix) -> None:
+    if not fits:
+        shapes = ("a number" if a.shape in ("11", ANY) else " × ".join(a.shape) for a in matrices)
+        raise ValueError("the shapes do not fit: " + complaint.format(*shapes))
 
 
-Word = tuple[Letter, ...]  # the empty word is the identity
+def is_nonnegative(term: Term) -> bool:
+    """Whether the term is plainly ≥ 0 or, if it is a matrix, positive semi-definite."""
+    signs = (
+        power % 2 == 0 or w[0].kind in ("positive", "nonnegative") or is_square(w)
+        for w, power in term.numbers
+    )
+    return term.coefficient > 0 and is_square(term.word) and all(signs)
 
 
-class Matrix(NamedTuple):
-    shape: str  # "nD" is n × D, "n1" is a column and "11" is a number
-    terms: dict[Word, sp.Expr]
+def is_entrywise(column: Word) -> bool:
+    """Whether the column is a product, entry by entry, of named vectors."""
+    return column[-1].name == "ones" and all(a.kind == "diagonal" for a in column[:-1])
 
 
-class BeyondReach(Exception):
-    """The expression makes sense, but this algebra cannot handle it."""
+def count(variable: Letter, word: Word) -> int:
+    """How many of the word's letters depend on the variable."""
+    return sum(variable.name in a.variables for a in word)
 
 
-def flip(word: Word) -> Word:
-    """The transpose."""
-    return tuple(a._replace(transposed=not (a.transposed or a.symmetric)) for a in reversed(word))
+def partner(variable: Letter, number: Word) -> Word | None:
+    """The u, if the number is uᵀ times the variable, and u does not depend on that."""
+    return next(
+        (flip(w[:-1]) for w in (number, flip(number)) if w[-1] == variable and count(variable, w) == 1), None
+    )
 
 
-def is_square(word: Word) -> bool:
-    """Whether the word is GᵀG for some G, and so positive semi-definite."""
-    return len(word) % 2 == 0 and word == flip(word)
+class Symbols(Rewriter):
+    """The same operations as `Numbers`. Shapes that do not fit raise ValueError.
 
+    `moves` may hold "gradient" (work gradients out), "inverse" (cancel a matrix against its inverse) and
+    "square" (leave each square unexpanded, so that its sign shows).
+    """
 
-def scalar(matrix: Matrix) -> sp.Expr:
-    if matrix.shape != "11":
-        raise ValueError(f"a number is needed, not a {' × '.join(matrix.shape)} matrix")
-    return matrix.terms.get((), sp.S.Zero)
-
-
-class Symbols:
-    """The same operations as `Numbers`. Shapes that do not fit raise ValueError."""
-
-    def __init__(self) -> None:
-        self.rules: dict[Word, dict[Word, sp.Expr]] = {}
-        self.words: dict[sp.Symbol, Word] = {}  # the 1 × 1 word that each symbol stands for
-        self.inverted: dict[str, Matrix] = {}
+    def __init__(self, *moves: str, shapes: Mapping[str, str] = SHAPES, budget: Budget | None = None) -> None:
+        super().__init__(budget or Budget())
+        self.moves, self.shapes = moves, shapes
+        self.rules[(*flip((ONES,)), ONES)] = [Term((Letter("n", "11", "positive"),))]
+        self.names: dict[object, str] = {}
+        self.inverted: list[Matrix] = []
         self.depth = 0  # how many sums and gradients enclose us: it keeps their variables apart
+        self.doubt = ""  # why some value could not be worked out. Nothing is proved after that.
 
-    def collect(self, shape: str, terms: Iterable[tuple[Word, sp.Expr]]) -> Matrix:
-        total: dict[Word, sp.Expr] = {}
-        for start, factor in terms:
-            for word, coefficient in self.rewrite(start, factor):
-                if shape == "11" and word:
-                    word = min(word, flip(word))
-                    symbol = sp.Symbol(str(word), real=True, nonnegative=is_square(word) or None)
-                    self.words[symbol] = word
-                    word, coefficient = (), coefficient * symbol
-                total[word] = total.get(word, 0) + coefficient
-        return Matrix(shape, {word: c for word, raw in total.items() if (c := sp.expand(raw)) != 0})
+    def word(self, *letters: Letter) -> Matrix:
+        return self.collect(letters[0].shape[0] + letters[-1].shape[1], [Term(letters)])
 
-    def rewrite(self, word: Word, factor: sp.Expr) -> list[tuple[Word, sp.Expr]]:
-        for old, new in self.rules.items():
-            for at in range(len(word)):
-                if word[at : at + len(old)] == old:
-                    parts = [(word[:at] + w + word[at + len(old) :], factor * c) for w, c in new.items()]
-                    return [term for part in parts for term in self.rewrite(*part)]
-        return [(word, factor)]
+    def opaque(self, function: str, shape: str, kind: str, *arguments: Matrix) -> Letter:
+        """A letter for the function's value, which is equal only to its value at equal arguments."""
+        name = self.names.setdefault((function, arguments), f"{function} {len(self.names)}")
+        inside = {v for it in arguments for word in words(it.terms) for a in word for v in a.variables}
+        return Letter(name, shape, kind, tuple(sorted(inside - {function.partition(" over ")[2]})))
 
-    def learn(self, left: Matrix, right: Matrix) -> None:
-        """Use left = right from now on, to replace the one word on the left."""
-        [(old, factor)] = left.terms.items()
-        self.rules[old] = {word: c / factor for word, c in right.terms.items()}
-        if all(len(word) < len(old) for word in right.terms):  # otherwise its transpose might undo it
-            self.rules[flip(old)] = {flip(word): c for word, c in self.rules[old].items()}
+    def give_up(self, why: str, shape: str) -> Matrix:
+        self.doubt = self.doubt or why
+        return Matrix(shape)
 
-    def number(self, value: sp.Expr) -> Matrix:
-        return self.collect("11", [((), sp.sympify(value))])
+    def scalar(self, a: Matrix) -> Matrix:
+        require(a.shape in ("11", ANY), "a number is needed, not {}", a)
+        return a
 
-    def letter(self, name: str, shape: str, symmetric: bool = False) -> Matrix:
-        return self.collect(shape, [((Letter(name, symmetric),), sp.S.One)])
+    def number(self, value: Fraction | int) -> Matrix:
+        return Matrix("11", (Term((), (), Fraction(value)),)) if value else Matrix(ANY)
 
     def symbol(self, name: str) -> Matrix:
-        if name not in SHAPES:
+        if name not in self.shapes:
             raise ValueError(f"{name} is not defined")
-        if not SHAPES[name]:
-            return self.number(sp.Symbol(name, positive=True))
-        shape = SHAPES[name].ljust(2, "1")
-        return Matrix(shape, {(): sp.S.One}) if name.startswith("I_") else self.letter(name, shape)
+        shape = self.shapes[name].ljust(2, "1")
+        if name.startswith("I_"):
+            return Matrix(shape, (Term(()),))
+        if shape in ("n1", "r1"):  # v is diag(v) times ones, so that products entry by entry commute
+            diagonal = [Letter(f"diag {name}", shape[0] * 2, "diagonal")] * (name != "ones")
+            return self.word(*diagonal, Letter("ones", shape))
+        return self.word(
+            Letter(name, shape, "symmetric" if name[0] == "K" else "" if self.shapes[name] else "positive")
+        )
 
     def transpose(self, a: Matrix) -> Matrix:
-        return self.collect(a.shape[::-1], ((flip(word), c) for word, c in a.terms.items()))
+        return self.collect(a.shape[::-1], (term._replace(word=flip(term.word)) for term in a.terms))
 
     def add(self, a: Matrix, b: Matrix) -> Matrix:
-        if a.shape != b.shape:
-            raise ValueError(f"shapes {a.shape} and {b.shape} differ")
-        return self.collect(a.shape, [*a.terms.items(), *b.terms.items()])
+        require(a.shape == b.shape or ANY in (a.shape, b.shape), "one is {}, and the other is {}", a, b)
+        return self.collect(b.shape if a.shape == ANY else a.shape, a.terms + b.terms)
+
+    def subtract(self, a: Matrix, b: Matrix) -> Matrix:
+        return self.add(a, self.matmul(self.number(-1), b))
 
     def times(self, a: Matrix, b: Matrix) -> Matrix:
-        a, b = (a, b) if a.shape == "11" else (b, a)
-        factor = scalar(a)
-        return self.collect(b.shape, ((word, factor * c) for word, c in b.terms.items()))
+        require(bool({"11", ANY} & {a.shape, b.shape}), "* needs a number. For {} times {}, write @", a, b)
+        return self.matmul(a, b)
 
     def matmul(self, a: Matrix, b: Matrix) -> Matrix:
-        if a.shape[1] != b.shape[0]:
-            raise ValueError(f"shapes {a.shape} and {b.shape} cannot be multiplied")
-        terms = ((u + v, p * q) for u, p in a.terms.items() for v, q in b.terms.items())
-        return self.collect(a.shape[0] + b.shape[1], terms)
+        if ANY in (a.shape, b.shape):
+            return Matrix(ANY)
+        require("11" in (a.shape, b.shape) or a.shape[1] == b.shape[0], "{} cannot multiply {}", a, b)
+        shape = b.shape if a.shape == "11" else a.shape if b.shape == "11" else a.shape[0] + b.shape[1]
+        if "square" in self.moves and shape == "11" and a.terms and len(b.terms) > (b.shape == "11"):
+            (p, u), (q, v) = self.unscaled(self.transpose(a)), self.unscaled(b)
+            if u == v:
+                return self.collect(
+                    "11", [Term((self.opaque("square", "11", "nonnegative", v),)).times(p).times(q)]
+                )
+        return self.collect(shape, (s.times(t) for s in a.terms for t in b.terms))
+
+    def unscaled(self, a: Matrix) -> tuple[Term, Matrix]:
+        """A number other than 0 and a matrix whose product is `a`. Multiples of `a` share the matrix."""
+        scale = (a.terms[0] if a.terms else Term(())).reciprocal()
+        return scale.reciprocal(), self.collect(a.shape, (term.times(scale) for term in a.terms))
 
     def entry(self, a: Matrix, basis_vector: Matrix) -> Matrix:
+        require(a.shape[0] == "n", "an index counts the n points, and cannot be applied to {}", a)
         return self.matmul(self.transpose(a), basis_vector)
 
     def reciprocal(self, a: Matrix) -> Matrix:
-        if not scalar(a).is_nonzero:
-            raise BeyondReach("the denominator might be zero")
-        return self.number(1 / scalar(a))
-
-    def norm(self, a: Matrix) -> Matrix:
-        return self.number(sp.sqrt(scalar(self.matmul(self.transpose(a), a))))
-
-    def exp(self, a: Matrix) -> Matrix:
-        return self.number(sp.exp(scalar(a)))
-
-    def max(self, a: Matrix, b: Matrix) -> Matrix:
-        return self.number(sp.Function("max")(scalar(a), scalar(b)))
-
-    def loss(self, a: Matrix, b: Matrix) -> Matrix:
-        return self.number(sp.Function("loss")(scalar(a), scalar(b)))
-
-    def diag(self, a: Matrix) -> Matrix:
-        match a.shape[1], list(a.terms.items()):
-            case "1", [((letter,), 1)]:
-                return self.letter(f"diag {letter.name}", a.shape[0] * 2, symmetric=True)
-        raise BeyondReach("only a named vector can be put on a diagonal")
+        return self.inv(self.scalar(a))
 
     def inv(self, a: Matrix) -> Matrix:
-        """A new letter for the inverse of p·GᵀG + q·I, which exists because p, q > 0."""
-        word = max(a.terms, key=len, default=())
-        p, q = a.terms.get(word, sp.S.Zero), a.terms.get((), sp.S.Zero)
-        if not (len(a.terms) == 2 and is_square(word) and p.is_positive and q.is_positive):
-            raise BeyondReach("the matrix might be singular")
-        inverse = (Letter(f"inv {word, p, q}", symmetric=True),)
-        self.rules[word + inverse] = self.rules[inverse + word] = {(): 1 / p, inverse: -q / p}
-        self.inverted[inverse[0].name] = a
-        return Matrix(a.shape, {inverse: sp.S.One})
+        """The inverse of a multiple of I plus squares, which exists because that is positive definite."""
+        require(a.shape[0] == a.shape[1], "{} is not square, and has no inverse", a)
+        scale, a = self.unscaled(a)
+        identity = Matrix(a.shape, (Term(()),))
+        if Term(()) not in a.terms or not all(map(is_nonnegative, a.terms)):
+            return self.give_up("it inverts, or divides by, something that might be singular or 0", a.shape)
+        if a == identity:
+            return self.collect(a.shape, [scale.reciprocal()])
+        is_diagonal = all(letter.kind == "diagonal" for term in a.terms for letter in term.word)
+        kind = "positive" if a.shape == "11" else "diagonal" if is_diagonal else "symmetric"
+        inverse = self.word(self.opaque("inv", a.shape, kind, a))
+        if "inverse" in self.moves and a.shape != "11" and a not in self.inverted:
+            self.inverted.append(a)
+            self.learn(self.matmul(a, inverse), identity)
+        return self.collect(a.shape, (term.times(scale.reciprocal()) for term in inverse.terms))
+
+    def norm(self, a: Matrix) -> Matrix:
+        require("1" in a.shape or a.shape == ANY, "norm needs a vector, not {}", a)
+        square = self.matmul(a, self.transpose(a)) if a.shape[0] == "1" else self.matmul(self.transpose(a), a)
+        root = self.opaque("root", "11", "nonnegative", square)
+        self.squares[(root,)] = square
+        return self.word(root)
+
+    def exp(self, a: Matrix) -> Matrix:
+        """exp(2s − t) is exp(s)² exp(t)⁻¹."""
+        parts = ((Matrix("11", (Term((), term.numbers),)), term.coefficient) for term in self.scalar(a).terms)
+        numbers = tuple(((self.opaque("exp", "11", "positive", part),), power) for part, power in parts)
+        return self.collect("11", [Term((), numbers)])
+
+    def max(self, a: Matrix, b: Matrix) -> Matrix:
+        return self.word(self.opaque("max", "11", "", self.scalar(a), self.scalar(b)))
+
+    def loss(self, a: Matrix, b: Matrix) -> Matrix:
+        return self.word(self.opaque("loss", "11", "", self.scalar(a), self.scalar(b)))
+
+    def diag(self, a: Matrix) -> Matrix:
+        require(a.shape[0] != "1" == a.shape[1], "diag needs a column, not {}", a)
+        if not all(is_entrywise(term.word) for term in a.terms):
+            return self.give_up("it takes diag of something other than named vectors", a.shape[0] * 2)
+        return self.collect(a.shape[0] * 2, (term._replace(word=term.word[:-1]) for term in a.terms))
 
     def bind(self, body: Callable[[Matrix], Matrix], shape: str) -> tuple[Matrix, Letter]:
         """The body at a new vector, and that vector's letter."""
         self.depth += 1
-        name = f"variable {self.depth}"
-        result = body(self.letter(name, shape))
+        variable = Letter(f"variable {self.depth}", shape, variables=(f"variable {self.depth}",))
+        result = body(self.word(variable))
         self.depth -= 1
-        return result, Letter(name)
+        return result, variable
 
-    def linear_forms(self, expression: sp.Expr, e: Letter) -> dict[sp.Symbol, Word | None]:
-        """Each symbol that depends on the vector e, with u if it is eᵀu, and None if it is anything else."""
-        forms: dict[sp.Symbol, Word | None] = {}
-        for symbol in expression.free_symbols & self.words.keys():
-            word = self.words[symbol]
-            if count := [letter.name for letter in word].count(e.name):
-                word = flip(word) if word[-1] == e else word
-                forms[symbol] = word[1:] if count == 1 and word[:1] == flip((e,)) else None
-        return forms
-
-    def sum(self, term: Callable[[Matrix], Matrix]) -> Matrix:
-        """With e the ith basis vector, uᵢ is eᵀu, and Σᵢ uᵢ aᵢ vᵢ is uᵀ diag(a) v."""
-        body, e = self.bind(term, "n1")
+    def sum(self, summand: Callable[[Matrix], Matrix]) -> Matrix:
+        """With e the ith basis vector, uᵢ is uᵀe, and Σᵢ uᵢ aᵢ vᵢ is uᵀ diag(a) v."""
+        body, e = self.bind(summand, "n1")
         terms = []
-        for word, coefficient in body.terms.items():
-            if body.shape != "11" and (word[-1:] != (e,) or e.name in [a.name for a in word[:-1]]):
-                raise BeyondReach("only numbers and rows can be summed")
-            forms = self.linear_forms(coefficient, e)
-            for monomial in sp.Add.make_args(coefficient):
-                constant, varying = monomial.as_independent(*forms, as_Add=False) if forms else (monomial, 1)
-                factors = [forms.get(factor) for factor in sp.Mul.make_args(varying) if factor != 1]
-                vectors = sorted(filter(None, factors), key=lambda u: (len(u) == 1, u))  # named vectors last
-                ones: Word = (Letter("ones"),)
-                u, v, *rest = [flip(word[:-1])] * bool(word) + vectors + [ones] * 2
-                middle = rest[:-2]
-                if None not in factors and all(len(a) == 1 for a in middle):
-                    diagonal = tuple(Letter(f"diag {a[0].name}", symmetric=True) for a in middle)
-                    terms.append((flip(u) + diagonal + v, constant))
-                elif not word:  # it stays a sum, equal only to the sum of the same terms
-                    terms.append(((), constant * sp.Function(f"sum over {e.name}")(varying)))
-                else:
-                    raise BeyondReach("the sum is not a product of matrices")
+        for word, numbers, coefficient in body.terms:
+            varying = Term((), tuple(it for it in numbers if count(e, it[0])))
+            constant = Term((), tuple(it for it in numbers if it not in varying.numbers), coefficient)
+            vectors = [partner(e, number) if power in range(9) else None for number, power in varying.numbers]
+            columns = [u for u, it in zip(vectors, varying.numbers, strict=True) if u for _ in range(it[1])]
+            middle = tuple(a for u in columns if is_entrywise(u) for a in u[:-1])
+            u, v, *more = [u for u in columns if not is_entrywise(u)] + [(ONES,)] * 2
+            if not count(e, word) and all(vectors) and len(more) <= 2:
+                terms.append(constant.times(Term(flip(u) + middle + v)).times(Term(word)))
+            elif not count(e, word):  # it stays a sum, equal only to the sum of the same terms
+                kind = "nonnegative" * is_nonnegative(varying)
+                letter = self.opaque(f"sum over {e.name}", "11", kind, Matrix("11", (varying,)))
+                terms.append(constant.times(Term((letter,))).times(Term(word)))
+            elif word[-1] == e and count(e, word) == 1 and all(vectors) and len(more) <= 1:
+                terms.append(constant.times(Term(word[:-1] + middle + u)))
+            else:
+                return self.give_up("it has a sum that is not a plain product of matrices", body.shape)
         return self.collect(body.shape, terms)
 
     def grad(self, function: Callable[[Matrix], Matrix], point: Matrix) -> Matrix:
-        """The vector g in f(point + e) = f(point) + eᵀg + higher terms, for a polynomial f."""
-        body, e = self.bind(lambda step: function(self.add(point, step)), point.shape)
-        f, terms = scalar(body), []
-        forms = self.linear_forms(f, e)
-        for symbol, u in forms.items():
-            quadratic = [letter.name for letter in self.words[symbol]].count(e.name) > 1
-            if not f.is_polynomial(symbol) or not (u or quadratic):
-                raise BeyondReach("only polynomials can be differentiated")
-            if u:
-                terms.append((u, f.diff(symbol).subs(dict.fromkeys(forms, 0))))
+        """The vector g in f(point + e) = f(point) + gᵀe + higher terms, for a polynomial f."""
+        require(point.shape[0] != "1" == point.shape[1], "grad needs a vector to vary, not {}", point)
+        body, e = self.bind(lambda step: self.scalar(function(self.add(point, step))), point.shape)
+        if any(e.name in a.variables and a.name != e.name for word in words(body.terms) for a in word):
+            return self.give_up("it takes the gradient of something that is not a polynomial", point.shape)
+        if "gradient" not in self.moves:
+            return self.word(self.opaque(f"grad over {e.name}", point.shape, "", body))
+        terms = []
+        for _, numbers, coefficient in body.terms:
+            match [it for it in numbers if count(e, it[0])]:
+                case [(number, 1)] if u := partner(e, number):
+                    terms.append(Term(u, tuple(it for it in numbers if it[0] != number), coefficient))
         return self.collect(point.shape, terms)
 
+    def learn(self, left: Matrix, right: Matrix, way: int = 0) -> bool:
+        """Use left = right from now on, if it can be solved in so many ways. The first replace a word of `left`."""
+        ways = sorted(replacements(self.subtract(left, right)), key=lambda it: it[0] not in words(left.terms))
+        if way < len(ways):
+            self.add_rule(*ways[way])
+        return way < len(ways)
+
     def proves(self, left: ast.AST, relation: ast.cmpop, right: ast.AST, scope: Scope) -> bool:
-        a, b = (evaluate(side, {**scope, "i": self.letter("i", "n1")}, self) for side in (left, right))
-        gap = a if b == self.number(0) else self.add(a, self.times(self.number(-1), b))  # 0 has any shape
+        a, b = (evaluate(side, scope, self) for side in (left, right))
+        gap = self.subtract(b, a) if isinstance(relation, ast.LtE) else self.subtract(a, b)
         if not isinstance(relation, ast.Eq):
-            return bool((scalar(gap) if isinstance(relation, ast.GtE) else -scalar(gap)).is_nonnegative)
+            return all(map(is_nonnegative, self.scalar(gap).terms)) and not self.doubt
         # If A and B are invertible, then A·gap·B = 0 only when gap = 0. Multiplying out clears the inverses.
-        gaps = [gap] + [self.matmul(A, gap) for A in self.inverted.values() if A.shape[1] == gap.shape[0]]
-        gaps += [self.matmul(g, B) for g in gaps for B in self.inverted.values() if B.shape[0] == g.shape[1]]
-        return any(not g.terms for g in gaps)
+        gaps = [gap] + [self.matmul(A, gap) for A in self.inverted if A.shape[1] == gap.shape[0]]
+        gaps += [self.matmul(g, B) for g in gaps for B in self.inverted if B.shape[0] == g.shape[1]]
+        return any(not g.terms for g in gaps) and not self.doubt

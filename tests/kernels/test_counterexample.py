@@ -1,5 +1,6 @@
 """A witness is real and small, and rounding is never one."""
 
+import math
 from itertools import combinations
 
 import numpy as np
@@ -82,3 +83,32 @@ def test_an_unusable_function_is_refused():
         kc.find_counterexample(lambda x, z: x - z, np.eye(3))
     with pytest.raises(ValueError, match="NaN"):
         kc.find_counterexample(lambda x, z: np.nan, [1, 2])
+
+
+@pytest.mark.parametrize(
+    ("gcd", "lcm"),
+    [(math.gcd, math.lcm), (np.gcd, np.lcm), (lambda X, Z: np.gcd(X, Z.T), lambda X, Z: np.lcm(X, Z.T))],
+)
+@pytest.mark.parametrize("points", [range(1, 40), np.arange(100, 120, dtype=np.uint8)])
+def test_whole_numbers(gcd, lcm, points):
+    assert kc.find_counterexample(gcd, points) is None
+    witness = kc.find_counterexample(lcm, points)
+    x, z = witness.points
+    assert witness.K.tolist() == [[x, math.lcm(x, z)], [math.lcm(x, z), z]] and witness.value < 0
+
+
+def test_whole_numbers_keep_every_digit():
+    assert kc.find_counterexample(lambda x, z: math.gcd(x, z) == 1, [2**60, 2**60 + 1]).K.tolist() == [
+        [0, 1],
+        [1, 0],
+    ]
+
+
+@pytest.mark.parametrize("kind", [set, frozenset])
+def test_sets(kind):
+    subsets = [kind(members) for size in range(4) for members in combinations("abc", size)]
+    assert kc.find_counterexample(lambda a, b: len(a & b), subsets) is None
+    witness = kc.find_counterexample(lambda a, b: bool(a & b), subsets)
+    K = [[bool(a & b) for b in witness.points] for a in witness.points]
+    assert len(K) == 3 and witness.v @ K @ witness.v == witness.value < 0
+    assert "'" in repr(witness)

@@ -128,6 +128,13 @@ def test_dummy_indices_and_the_order_of_an_inner_product_do_not_matter(line):
     assert svc_dual().claim(line).status == Status.PROVED
 
 
+@pytest.mark.parametrize("line", ["0.5 * w + 0.1 * w == 3 / 5 * w", "(w @ h.T) @ h == norm(h)**2 * w"])
+def test_decimals_are_exact_and_outer_products_are_matrices(line):
+    claim = ridge_solution().claim(line)
+    assert claim.status == Status.PROVED
+    assert claim.counterexample() is None
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -153,7 +160,7 @@ def test_a_false_step_cannot_be_used_to_prove_another():
         ("w + h", "not a definition"),
         ("w == y", "shapes"),
         ("w == theta", "theta is not defined"),
-        ("w == 0.5 * h", "has no value"),
+        ("w == 1j * h", "has no value"),
         ("print(w) == w", "has no value"),
     ],
 )

@@ -1,0 +1,127 @@
+"""Something to prove from stated facts, and the verdict on each link of a student's chain."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, pairwise
+
+from kernelcourse.proofs.derivation import Claim, definitions
+from kernelcourse.proofs.notation import SHAPES
+from kernelcourse.proofs.numeric import Budget, evaluate
+from kernelcourse.proofs.reader import Reader
+from kernelcourse.proofs.symbolic import Symbols
+
+FUNCTIONS = {"inv": 1, "norm": 1, "exp": 1, "diag": 1, "sum": 2, "grad": 2}
+
+
+def links(chain: ast.Compare) -> list[Claim]:
+    sides = pairwise([chain.left, *chain.comparators])
+    return [(left, relation, right) for (left, right), relation in zip(sides, chain.ops, strict=True)]
+
+
+def names_in(*trees: ast.AST) -> set[str]:
+    return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A goal, and the equations from which to prove it. docs/proofs.md describes how to write one."""
+
+    goal: str
+    """`A = B` or `A >= B`. With `in_terms_of`, just `A`."""
+    facts: tuple[str, ...]
+    given: tuple[str, ...] = ()
+    """Abbreviations, as Python assignments. Any link may write them out."""
+    in_terms_of: tuple[str, ...] = ()
+    """The student finds the goal's other side, which may hold only these names."""
+    shapes: dict[str, str] = field(default_factory=dict)
+    """Of names that `notation.SHAPES` lacks."""
+    solve_for: tuple[str, ...] = ()
+    """For each of the first facts, a vector in which it is linear. Counterexamples adjust that to meet it."""
+    entries: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    """What counterexamples may put in these arrays, where not every number is allowed."""
+
+    @cached_property
+    def scope(self) -> dict[str, ast.expr]:
+        return definitions(self.given)
+
+    @cached_property
+    def arrays(self) -> dict[str, str]:
+        """The shape of each name that the problem mentions and does not define, with n, ones and each I."""
+        shapes = SHAPES | self.shapes
+        anything = dict.fromkeys(shapes, 0) | self.abbreviations | FUNCTIONS
+        stated = [Reader(text, anything).chain() for text in (self.goal, *self.facts)]
+        used = names_in(*stated, *self.scope.values()) & shapes.keys() - self.scope.keys() | {"n", "ones"}
+        used |= {f"I_{axis}" for name in used for axis in shapes[name]}
+        return {name: shapes[name] for name in sorted(used & shapes.keys())}
+
+    @cached_property
+    def abbreviations(self) -> dict[str, int]:
+        """The number of arguments of each."""
+        return {
+            name: len(it.args.args) if isinstance(it, ast.Lambda) else 0 for name, it in self.scope.items()
+        }
+
+    @cached_property
+    def equations(self) -> list[Claim]:
+        return [link for fact in self.facts for link in links(self.read(fact))]
+
+    def read(self, text: str) -> ast.Compare:
+        return Reader(text, dict.fromkeys(self.arrays, 0) | self.abbreviations | FUNCTIONS).chain()
+
+    def reason(self, link: Claim, budget: Budget) -> str | None:
+        """The one thing that justifies the link, if there is one. Shapes that do not fit raise ValueError."""
+        is_equation = isinstance(link[1], ast.Eq)
+        if self.symbols(budget).proves(*link, self.scope):
+            return "algebra" if is_equation else "a square"
+        move, label = ("gradient", "a gradient") if is_equation else ("square", "a square")
+        if self.symbols(budget, move).proves(*link, self.scope):
+            return label
+        for number, fact in enumerate(self.equations if is_equation else [], 1):
+            if any(symbols.proves(*link, self.scope) for symbols in self.knowing(fact, budget)):
+                return f"fact {number}"
+        return None
+
+    def knowing(self, fact: Claim, budget: Budget) -> Iterator[Symbols]:
+        """An algebra for each way to apply the fact. A gradient in it may be worked out, or left as it is."""
+        for moves in [("gradient",), ()] if "grad" in names_in(*fact) else [()]:
+            for way in count():
+                symbols = self.symbols(budget, *moves)
+                if not symbols.learn(*(evaluate(side, self.scope, symbols) for side in fact[::2]), way):
+                    break
+                symbols.moves = ()
+                yield symbols
+
+    def follows(self, link: Claim, budget: Budget) -> bool:
+        """Whether the algebra proves the link when it may use everything at once."""
+        symbols = self.symbols(budget, "gradient", "inverse")
+        for left, _, right in self.equations:
+            symbols.learn(evaluate(left, self.scope, symbols), evaluate(right, self.scope, symbols))
+        return symbols.proves(*link, self.scope)
+
+    def shortfall(self, chain: ast.Compare, budget: Budget) -> str:
+        """Why a chain of valid links does not prove the goal, or "" if it does."""
+        goal, ends = self.read(self.goal), (chain.left, [chain.left, *chain.comparators][-1])
+
+        def is_side(end: ast.expr, side: ast.expr | None) -> bool:
+            if side is None:
+                return names_in(end) <= {*self.in_terms_of, *FUNCTIONS, "i", "j", "n", "ones", "I_n"}
+            symbols = self.symbols(budget)
+            a, b = (evaluate(it, self.scope, symbols) for it in (end, side))
+            return (a == b or not (a.terms or b.terms)) and not symbols.doubt
+
+        sides = goal.left, next(iter(goal.comparators), None)
+        for (first, last), relation in [(ends, ast.GtE), (ends[::-1], ast.LtE)]:
+            if is_side(first, sides[0]) and is_side(last, sides[1]):
+                allowed = {ast.Eq, *(relation for it in goal.ops if isinstance(it, ast.GtE))}
+                is_proved = set(map(type, chain.ops)) <= allowed
+                return "" if is_proved else "its inequalities do not add up to the goal's relation"
+        if not any(is_side(end, side) for end in ends for side in sides if side):
+            return "neither of its ends is a side of the goal"
+        if self.in_terms_of:
+            return f"its other end may hold only {', '.join(self.in_terms_of)}"
+        return "it reaches only one side of the goal"
+
+    def symbols(self, budget: Budget, *moves: str) -> Symbols:
+        return Symbols(*moves, shapes=self.arrays, budget=budget)

@@ -1,0 +1,412 @@
+"""Model-written answers to sheet 2, each with the verdict that it must get.
+
+tests/proofs/test_problems.py also reverses each right chain, and corrupts each of its links.
+"""
+
+from kernelgrade.authoring.answers import right, wrong
+
+
+@right("prove_kernel_distance")
+def kernel_distance_one_way():
+    return "‖φ_x − φ_z‖² = ‖φ_x‖² − 2 k_xz + ‖φ_z‖² = ‖φ_x‖² − 2 k_xz + k_zz = k_xx + k_zz − 2 k_xz"
+
+
+@right("prove_kernel_distance")
+def kernel_distance_another_way():
+    return """
+    k_xx - 2*k_xz + k_zz
+    = k_xx - phi_z.T @ phi_x - phi_x.T @ phi_z + k_zz
+    = k_xx + phi_z.T @ (phi_z - 2*phi_x)
+    = (phi_z - phi_x).T @ (phi_z - phi_x)
+    """
+
+
+@right("prove_kernel_distance")
+def kernel_distance_backwards():
+    return """
+    k_xx - 2*k_xz + k_zz
+    = k_xx - 2*k_xz + phi_z.T @ phi_z
+    = k_xx - 2 * phi_x.T @ phi_z + phi_z.T @ phi_z
+    = phi_x.T @ phi_x - 2 * phi_x.T @ phi_z + phi_z.T @ phi_z
+    = norm(phi_x - phi_z)**2
+    """
+
+
+@wrong("prove_kernel_distance", told="Link 1 is false")
+def kernel_distance_slip():
+    return "norm(phi_x - phi_z)**2 = norm(phi_x)**2 - norm(phi_z)**2"
+
+
+@wrong("prove_kernel_distance", told="Link 1 is true, but")
+def kernel_distance_jump():
+    return "norm(phi_x - phi_z)**2 = k_xx - 2*k_xz + k_zz"
+
+
+@wrong("prove_kernel_distance", told="only")
+def kernel_distance_circle():
+    return "norm(phi_x - phi_z)**2 = norm(phi_x - phi_z)**2"
+
+
+@wrong("prove_kernel_distance", told="Link 1 is false")
+def kernel_distance_lost_factor():
+    return "norm(phi_x - phi_z)**2 = 2 * (norm(phi_x - phi_z)**2)"
+
+
+@wrong("prove_kernel_distance", told="cannot be read")
+def kernel_distance_open_bracket():
+    return "norm(phi_x - phi_z)**2 = ("
+
+
+@right("prove_rkhs_norm")
+def rkhs_norm_one_way():
+    return "cᵀK c = ‖Φᵀc‖² = wᵀw"
+
+
+@right("prove_rkhs_norm")
+def rkhs_norm_another_way():
+    return """
+    norm(w)^2
+    = norm(sum(c[i] * Phi[i], i))^2
+    = sum(sum(c[i] * c[j] * Phi[i].T @ Phi[j], j), i)
+    = sum(sum(c[i] * c[j] * K[i, j], j), i)
+    """
+
+
+@right("prove_rkhs_norm")
+def rkhs_norm_backwards():
+    return "c.T @ K @ c = c.T @ Phi @ Phi.T @ c = norm(w)**2"
+
+
+@wrong("prove_rkhs_norm", told="Link 1 is false")
+def rkhs_norm_slip():
+    return "norm(w)**2 = norm(c)**2"
+
+
+@wrong("prove_rkhs_norm", told="Link 1 is true, but")
+def rkhs_norm_jump():
+    return "norm(w)**2 = c.T @ K @ c"
+
+
+@wrong("prove_rkhs_norm", told="only")
+def rkhs_norm_circle():
+    return "norm(w)**2 = norm(w)**2"
+
+
+@wrong("prove_rkhs_norm", told="Link 1 is false")
+def rkhs_norm_lost_factor():
+    return "norm(w)**2 = 2 * (norm(w)**2)"
+
+
+@wrong("prove_rkhs_norm", told="cannot be read")
+def rkhs_norm_open_bracket():
+    return "norm(w)**2 = ("
+
+
+@right("prove_reproducing_bound")
+def reproducing_bound_one_way():
+    return """
+    ‖w‖²
+    = ‖w − (f_x/k_xx) φ_x‖² + 2 (f_x/k_xx) wᵀφ_x − (f_x/k_xx)² φ_xᵀφ_x
+    = ‖w − (f_x/k_xx) φ_x‖² + 2 (f_x/k_xx) wᵀφ_x − f_x²/k_xx
+    = ‖w − (f_x/k_xx) φ_x‖² + f_x²/k_xx
+    ≥ f_x²/k_xx
+    """
+
+
+@right("prove_reproducing_bound")
+def reproducing_bound_another_way():
+    return """
+    w.T @ w
+    = norm(k_xx*w - (w.T @ phi_x) * phi_x)^2 / k_xx^2 + (w.T @ phi_x)^2 / k_xx
+    >= (w.T @ phi_x)^2 / k_xx
+    = f_x^2 / k_xx
+    """
+
+
+@right("prove_reproducing_bound")
+def reproducing_bound_backwards():
+    return """
+    norm(w)**2
+    = norm(w)**2 - f_x**2 / k_xx + f_x**2 / k_xx**2 * norm(phi_x)**2
+    = f_x**2 / k_xx + norm(w - f_x/k_xx * phi_x)**2
+    >= f_x**2 / k_xx
+    """
+
+
+@wrong("prove_reproducing_bound", told="Link 1 is false")
+def reproducing_bound_slip():
+    return "norm(w)**2 >= norm(w - f_x * phi_x)**2 + f_x**2 / k_xx >= f_x**2 / k_xx"
+
+
+@wrong("prove_reproducing_bound", told="Link 1 may be true")
+def reproducing_bound_jump():
+    return "f_x**2 / k_xx <= norm(w)**2"
+
+
+@wrong("prove_reproducing_bound", told="only")
+def reproducing_bound_circle():
+    return "f_x**2 / k_xx = f_x**2 / k_xx"
+
+
+@wrong("prove_reproducing_bound", told="Link 1 is false")
+def reproducing_bound_lost_factor():
+    return "f_x**2 / k_xx = 2 * (f_x**2 / k_xx)"
+
+
+@wrong("prove_reproducing_bound", told="cannot be read")
+def reproducing_bound_open_bracket():
+    return "f_x**2 / k_xx = ("
+
+
+@right("prove_svc_flat_in_w")
+def svc_flat_in_w_one_way():
+    return "0 = 2λw − ΦᵀY β = grad(L(w, ξ), w)"
+
+
+@right("prove_svc_flat_in_w")
+def svc_flat_in_w_another_way():
+    return """
+    grad(L(w, xi), w)
+    = 2*lam*w - Phi.T @ diag(beta) @ y
+    = sum(beta[i] * y[i] * Phi[i], i) - Phi.T @ diag(beta) @ y
+    = 0
+    """
+
+
+@right("prove_svc_flat_in_w")
+def svc_flat_in_w_backwards():
+    return "0 = 2*lam*w - sum(beta[i] * y[i] * Phi[i], i) = grad(L(w, xi), w)"
+
+
+@wrong("prove_svc_flat_in_w", told="Link 1 is false")
+def svc_flat_in_w_slip():
+    return "grad(L(w, xi), w) = lam*w - sum(beta[i] * y[i] * Phi[i], i) = 0"
+
+
+@wrong("prove_svc_flat_in_w", told="Link 1 is true, but")
+def svc_flat_in_w_jump():
+    return "grad(L(w, xi), w) = 0"
+
+
+@wrong("prove_svc_flat_in_w", told="only")
+def svc_flat_in_w_circle():
+    return "grad(L(w, xi), w) = grad(L(w, xi), w)"
+
+
+@wrong("prove_svc_flat_in_w", told="Link 1 is false")
+def svc_flat_in_w_lost_factor():
+    return "grad(L(w, xi), w) = grad(L(w, xi), w) + w"
+
+
+@wrong("prove_svc_flat_in_w", told="cannot be read")
+def svc_flat_in_w_open_bracket():
+    return "grad(L(w, xi), w) = ("
+
+
+@right("prove_svc_flat_in_xi")
+def svc_flat_in_xi_one_way():
+    return "0 = γ − γ = ones/n − β − γ = grad(L(w, ξ), ξ)"
+
+
+@right("prove_svc_flat_in_xi")
+def svc_flat_in_xi_another_way():
+    return """
+    grad(L(w, xi), xi)
+    = grad(xi.T @ (ones/n - beta - gamma), xi)
+    = ones/n - beta - gamma
+    = ones/n - beta - (ones/n - beta)
+    = 0
+    """
+
+
+@right("prove_svc_flat_in_xi")
+def svc_flat_in_xi_backwards():
+    return "0 = 1/n * ones - beta - gamma = grad(L(w, xi), xi)"
+
+
+@wrong("prove_svc_flat_in_xi", told="shapes do not fit")
+def svc_flat_in_xi_slip():
+    return "grad(L(w, xi), xi) = 1/n - beta - gamma = 0"
+
+
+@wrong("prove_svc_flat_in_xi", told="Link 1 is true, but")
+def svc_flat_in_xi_jump():
+    return "grad(L(w, xi), xi) = 0"
+
+
+@wrong("prove_svc_flat_in_xi", told="only")
+def svc_flat_in_xi_circle():
+    return "grad(L(w, xi), xi) = grad(L(w, xi), xi)"
+
+
+@wrong("prove_svc_flat_in_xi", told="Link 1 is false")
+def svc_flat_in_xi_lost_factor():
+    return "grad(L(w, xi), xi) = grad(L(w, xi), xi) + xi"
+
+
+@wrong("prove_svc_flat_in_xi", told="cannot be read")
+def svc_flat_in_xi_open_bracket():
+    return "grad(L(w, xi), xi) = ("
+
+
+@right("prove_svc_least")
+def svc_least_one_way():
+    return "L(w, ξ) ≤ L(w, ξ) + λ hᵀh = L(w + h, ξ) = L(w + h, ξ + u)"
+
+
+@right("prove_svc_least")
+def svc_least_another_way():
+    return "L(w + h, xi + u) = L(w, xi + u) + lam*norm(h)^2 >= L(w, xi + u) = L(w, xi)"
+
+
+@right("prove_svc_least")
+def svc_least_backwards():
+    return """
+    L(w, xi)
+    <= L(w, xi) + lam*norm(h)**2
+    = L(w, xi) + u.T @ (ones/n - beta - gamma) + lam*norm(h)**2
+    = L(w, xi) + h.T @ (2*lam*w - Phi.T @ Y @ beta) + u.T @ (ones/n - beta - gamma) + lam*norm(h)**2
+    = L(w + h, xi + u)
+    """
+
+
+@wrong("prove_svc_least", told="Link 1 is false")
+def svc_least_slip():
+    return "L(w + h, xi + u) = L(w, xi) >= L(w, xi)"
+
+
+@wrong("prove_svc_least", told="Link 1 is true, but")
+def svc_least_jump():
+    return "L(w + h, xi + u) >= L(w, xi)"
+
+
+@wrong("prove_svc_least", told="only")
+def svc_least_circle():
+    return "L(w + h, xi + u) = L(w + h, xi + u)"
+
+
+@wrong("prove_svc_least", told="Link 1 is false")
+def svc_least_lost_factor():
+    return "L(w + h, xi + u) = 2 * (L(w + h, xi + u))"
+
+
+@wrong("prove_svc_least", told="cannot be read")
+def svc_least_open_bracket():
+    return "L(w + h, xi + u) = ("
+
+
+@right("prove_svc_dual")
+def svc_dual_one_way():
+    return "onesᵀβ − βᵀY K Y β/(4λ) = onesᵀβ − ‖ΦᵀY β‖²/(4λ) = onesᵀβ + λ‖w‖² − βᵀY Φw = L(w, ξ)"
+
+
+@right("prove_svc_dual")
+def svc_dual_another_way():
+    return """
+    L(w, xi)
+    = L(Phi.T @ Y @ beta / (2*lam), xi)
+    = ones.T @ beta - 0.25/lam * norm(Phi.T @ Y @ beta)^2
+    = sum(beta[i], i) - 1/(4*lam) * sum(sum(beta[i]*beta[j]*y[i]*y[j]*K[i, j], j), i)
+    """
+
+
+@right("prove_svc_dual")
+def svc_dual_backwards():
+    return """
+    sum(beta[i], i) - 1/(4*lam) * sum(sum(beta[i]*beta[j]*y[i]*y[j]*K[i, j], j), i)
+    = sum(beta[i], i) - 1/(4*lam) * norm(sum(beta[i] * y[i] * Phi[i], i))**2
+    = sum(beta[i], i) - lam*norm(w)**2
+    = sum(beta[i], i) + lam*norm(w)**2 - w.T @ sum(beta[i] * y[i] * Phi[i], i)
+    = L(w, xi)
+    """
+
+
+@wrong("prove_svc_dual", told="Link 1 is false")
+def svc_dual_slip():
+    return "L(w, xi) = sum(beta[i], i) + lam*norm(w)**2"
+
+
+@wrong("prove_svc_dual", told="Link 1 is true, but")
+def svc_dual_jump():
+    return "L(w, xi) = sum(beta[i], i) - 1/(4*lam) * sum(sum(beta[i]*beta[j]*y[i]*y[j]*K[i, j], j), i)"
+
+
+@wrong("prove_svc_dual", told="only")
+def svc_dual_circle():
+    return "L(w, xi) = L(w, xi)"
+
+
+@wrong("prove_svc_dual", told="Link 1 is false")
+def svc_dual_lost_factor():
+    return "L(w, xi) = 2 * (L(w, xi))"
+
+
+@wrong("prove_svc_dual", told="cannot be read")
+def svc_dual_open_bracket():
+    return "L(w, xi) = ("
+
+
+@right("prove_svr_dual")
+def svr_dual_one_way():
+    return """
+    L(w, ξ, ζ)
+    = L(Φᵀ(α − β)/(2λ), ξ, ζ)
+    = L(Φᵀ(α − β)/(2λ), ξ, 0)
+    = L(Φᵀ(α − β)/(2λ), 0, 0)
+    = sum(yᵢ(αᵢ − βᵢ) − ε(αᵢ + βᵢ), i) − sum(sum((αᵢ − βᵢ)(αⱼ − βⱼ)Kᵢⱼ, j), i)/(4λ)
+    """
+
+
+@right("prove_svr_dual")
+def svr_dual_another_way():
+    return """
+    L(w, xi, zeta)
+    = L(w, xi, zeta) - xi.T @ grad(L(w, xi, zeta), xi)
+    = L(w, 0, zeta)
+    = lam * norm(w)**2 - w.T @ Phi.T @ (alpha - beta) + y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta)
+    = y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta) - lam * w.T @ w
+    = y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta) - norm(Phi.T @ (beta - alpha))^2 / (4*lam)
+    = y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta) - (beta - alpha).T @ K @ (beta - alpha) / (4*lam)
+    """
+
+
+@right("prove_svr_dual")
+def svr_dual_backwards():
+    return """
+    -1/(4*lam) * (alpha - beta).T @ K @ (alpha - beta) + y.T @ (alpha - beta) - eps
+      * ones.T @ (alpha + beta)
+    = -1/(4*lam) * norm(Phi.T @ (alpha - beta))**2 + y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta)
+    = lam * norm(w)**2 - w.T @ Phi.T @ (alpha - beta) + y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta)
+    = lam * norm(w)**2 - w.T @ Phi.T @ (alpha - beta) + zeta.T @ (ones/n - beta - delta)
+      + y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta)
+    = L(w, xi, zeta)
+    """
+
+
+@wrong("prove_svr_dual", told="Link 1 is false")
+def svr_dual_slip():
+    return "L(w, xi, zeta) = L(Phi.T @ (alpha + beta) / (2*lam), xi, zeta)"
+
+
+@wrong("prove_svr_dual", told="Link 1 is true, but")
+def svr_dual_jump():
+    return """
+    L(w, xi, zeta)
+    = -1/(4*lam) * (alpha - beta).T @ K @ (alpha - beta) + y.T @ (alpha - beta) - eps
+      * ones.T @ (alpha + beta)
+    """
+
+
+@wrong("prove_svr_dual", told="only")
+def svr_dual_circle():
+    return "L(w, xi, zeta) = L(w, xi, zeta)"
+
+
+@wrong("prove_svr_dual", told="Link 1 is false")
+def svr_dual_lost_factor():
+    return "L(w, xi, zeta) = 2 * (L(w, xi, zeta))"
+
+
+@wrong("prove_svr_dual", told="cannot be read")
+def svr_dual_open_bracket():
+    return "L(w, xi, zeta) = ("
