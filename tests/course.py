@@ -1,11 +1,12 @@
 """The lessons as the tests see them."""
 
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import nbformat
 
-from kernelcourse.exercises.calling import call
+from kernelcourse.exercises import find
+from kernelcourse.exercises.calling import asking
 from kernelcourse.exercises.marking import mark
 from kernelgrade.authoring.answers import stored_answers
 from kernelgrade.authoring.declaration import cases_of
@@ -57,10 +58,16 @@ def define(lesson, name, source=None):
 
 def verdict(name, answer, seed=0):
     exercise = declared(name)
-    return mark(exercise, partial(call, exercise, answer), cases_of(exercise, seed))
+    return mark(exercise, asking(exercise, answer), cases_of(exercise, seed))
+
+
+def recorded_verdict(name, answer):
+    """The notebook's verdict, without its search for the faulty line."""
+    recording = find(name)
+    return mark(recording.exercise, asking(recording.exercise, answer), recording.cases)
 
 
 def for_credit(name, answer, seed):
     """The verdict in grading, with this private seed."""
     exercise = declared(name)
-    return judge(exercise, partial(call, exercise, answer), seed).result
+    return judge(exercise, asking(exercise, answer), seed).result

@@ -3,11 +3,11 @@
 import os
 from collections import Counter
 from difflib import get_close_matches
-from functools import partial
 from pathlib import Path
 
-from kernelcourse.exercises.calling import call
+from kernelcourse.exercises.calling import asking
 from kernelcourse.exercises.exercise import Function
+from kernelcourse.exercises.faulty_line import find_line
 from kernelcourse.exercises.marking import mark
 from kernelcourse.exercises.messages import Hint, Result
 from kernelcourse.exercises.recording import Recording, read_recording, recorded_names
@@ -19,16 +19,19 @@ _hints_given: Counter[str] = Counter()
 def check(name: str, answer: Function) -> Result:
     """Try `answer` on the exercise's inputs, and say how it did."""
     recording = find(name)
-    result = mark(recording.exercise, partial(call, recording.exercise, answer), recording.cases)
+    result = mark(recording.exercise, asking(recording.exercise, answer), recording.cases)
     # nbgrader gives full marks to a cell that neither raises nor shows a score, and nbval passes it.
     mode = os.environ.get("NBGRADER_EXECUTION")
     if (mode == "autograde" and result.score == 0) or (mode == "validate" and result.score < 1):
         raise AssertionError(result.message)
+    if result.needs_lead:
+        return result.with_lead(find_line(recording.folder, name, answer))
     return result
 
 
-def hint(name: str) -> Hint:
-    """The next hint. After the last they start again."""
+def hint(name: str | Function) -> Hint:
+    """The next hint for the exercise, given by its name or its function. After the last they start again."""
+    name = getattr(name, "__name__", str(name))
     hints = find(name).exercise.hints
     number = _hints_given[name] % len(hints)
     _hints_given[name] += 1

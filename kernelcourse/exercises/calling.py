@@ -3,9 +3,8 @@
 import io
 import re
 import time
-import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -16,6 +15,8 @@ import numpy as np
 
 from kernelcourse.exercises.exercise import Arguments, Exercise, Function
 from kernelcourse.exercises.forbidden import watching
+from kernelcourse.exercises.program import Line, is_written, own_line
+from kernelcourse.exercises.stopping import TooSlow, time_limit
 
 MAX_TEXT = 600
 Failure = Literal["", "name", "syntax", "machine"]
@@ -32,18 +33,61 @@ class Outcome:
     """None, a string, a float array, or a list of these."""
     text: str = ""
     printed: str = ""
-    seconds: float = 0.0
     failure: Failure = ""
+    line: Line | None = None
+    """Where the student's code was when it failed or was stopped."""
 
 
-def call(exercise: Exercise, answer: Function, arguments: Arguments) -> Outcome:
+Ask = Callable[[Arguments], Outcome]
+"""Calls an answer, which may live in another process."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """The stop button was pressed while an answer ran. Jupyter shows the message in place of a traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).splitlines()
+
+
+def asking(exercise: Exercise, answer: Function) -> Ask:
+    """Call the answer, and stop it once all calls together have used the exercise's time."""
+    used = 0.0
+
+    def ask(arguments: Arguments) -> Outcome:
+        nonlocal used
+        printed, start = Printed(MAX_TEXT), time.thread_time()
+        too_slow = f"Too slow: all inputs together get {exercise.seconds:g} s."
+        try:
+            with time_limit(exercise.seconds - used):
+                outcome = call(exercise, answer, arguments, printed)
+        except TooSlow as error:
+            line = own_line(error, answer)
+            outcome = Outcome(
+                "stopped",
+                None,
+                f"{too_slow}\nStopped {line}" if line else too_slow,
+                printed.getvalue(),
+                line=line,
+            )
+        except KeyboardInterrupt as error:
+            where = own_line(error, answer) or "while checking"
+            raise Interrupted(f"Interrupted {where}\n{printed_text(printed.getvalue())}") from None
+        used += time.thread_time() - start
+        return outcome
+
+    return ask
+
+
+def call(
+    exercise: Exercise, answer: Function, arguments: Arguments, printed: io.StringIO | None = None
+) -> Outcome:
     """Run a student's answer, watching for forbidden calls and catching what it prints."""
-    printed, start = Printed(MAX_TEXT), time.thread_time()
+    printed = printed or Printed(MAX_TEXT)
     with redirect_stdout(printed), redirect_stderr(printed), watching(exercise, answer) as forbidden:
         outcome = run(exercise, answer, arguments)
     if forbidden:
         return Outcome("forbidden", text=forbidden[0])
-    return replace(outcome, printed=printed.getvalue(), seconds=time.thread_time() - start)
+    return replace(outcome, printed=printed.getvalue())
 
 
 def run(exercise: Exercise, answer: Function, arguments: Arguments) -> Outcome:
@@ -54,8 +98,15 @@ def run(exercise: Exercise, answer: Function, arguments: Arguments) -> Outcome:
             value = exercise.probe(answer, *arguments) if exercise.probe else answer(*arguments)
             return Outcome("returned", plain(value))
     except (Exception, SystemExit) as error:
-        kind: Any = "not tried" if isinstance(error, NotImplementedError) else "raised"
-        return Outcome(kind, text=explain(error, answer), failure=failure_of(error))
+        is_untried = isinstance(error, NotImplementedError) and not is_written(answer)
+        text, line = explain(error, answer), own_line(error, answer)
+        return Outcome(
+            "not tried" if is_untried else "raised", text=text, failure=failure_of(error), line=line
+        )
+
+
+def printed_text(printed: str) -> str:
+    return printed and f"Your function printed:\n{printed.rstrip()}"
 
 
 def plain(value: Any) -> Any:
@@ -79,15 +130,8 @@ def plain(value: Any) -> Any:
 
 def explain(error: BaseException, answer: Function) -> str:
     """The error, and the last line of the answer's own code that it passed through."""
-    text = f"{type(error).__name__}: {error}"[:MAX_TEXT]
-    home = getattr(answer, "__module__", None)
-    own = [
-        step for step in traceback.walk_tb(error.__traceback__) if step[0].f_globals.get("__name__") == home
-    ]
-    if not own:
-        return text
-    (last,) = traceback.StackSummary.extract(iter(own[-1:]))
-    return f"{text}\nin {last.name}, line {last.lineno}:  {(last.line or '')[:MAX_TEXT]}"
+    text, line = f"{type(error).__name__}: {error}"[:MAX_TEXT], own_line(error, answer)
+    return f"{text}\n{line}" if line else text
 
 
 def failure_of(error: BaseException) -> Failure:

@@ -1,17 +1,15 @@
 """Name the mistake behind a wrong answer. A name is given only if it accounts for every input."""
 
 import re
-from collections.abc import Callable
 
 import numpy as np
 
-from kernelcourse.exercises.calling import Outcome
+from kernelcourse.exercises.calling import Ask, Outcome
 from kernelcourse.exercises.cases import REFERENCE, Case
 from kernelcourse.exercises.comparison import agree
-from kernelcourse.exercises.exercise import Arguments, Exercise, Wrong
+from kernelcourse.exercises.exercise import Exercise, Wrong
 from kernelcourse.exercises.slips import ERRORS, slips
 
-Ask = Callable[[Arguments], Outcome]
 Trials = list[tuple[Case, Outcome]]
 
 

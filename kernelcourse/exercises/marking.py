@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
-from kernelcourse.exercises.calling import Outcome
+from kernelcourse.exercises.calling import Ask, printed_text
 from kernelcourse.exercises.cases import Case
-from kernelcourse.exercises.diagnosis import Ask, Trials, diagnose
+from kernelcourse.exercises.diagnosis import Trials, diagnose
 from kernelcourse.exercises.exercise import Exercise
 from kernelcourse.exercises.messages import Result
 
 EDGE_SCORE = 0.5
+ENDLESS = (
+    "Your answer had to be stopped. If it has a `while` loop, must that end? "
+    "Floats seldom become exactly equal, or stop changing altogether."
+)
 
 
 def mark(exercise: Exercise, ask: Ask, cases: Sequence[Case]) -> Result:
@@ -25,8 +29,6 @@ def mark(exercise: Exercise, ask: Ask, cases: Sequence[Case]) -> Result:
                 "the exercise is to build this yourself."
             )
             return Result(exercise.name, exercise.points, "wrong", 0.0, mistake=mistake)
-        if outcome.seconds + sum(earlier.seconds for _, earlier in trials) > exercise.seconds:
-            outcome = Outcome("stopped", text=f"Too slow: all inputs together get {exercise.seconds:g} s.")
         trials.append((case, outcome))
         if outcome.kind == "stopped":
             break
@@ -46,9 +48,18 @@ def _verdict(exercise: Exercise, trials: Trials, ask: Ask) -> Result:
     is_complete = trials[-1][1].kind != "stopped"
     mistake = diagnose(exercise, shown_first, fault, ask) if is_complete else fault.mistake
     advice = "It works on ordinary inputs. What is left is an edge case." if case.is_edge else ""
+    if outcome.line and outcome.kind == "stopped":
+        advice = f"{advice} {ENDLESS}".strip()
     evidence = [f"Smallest input where it matters: {case}"] if case.arguments else []
-    evidence.append(fault.detail)
-    if outcome.printed:
-        evidence.append(f"Your function printed:\n{outcome.printed.rstrip()}")
-    score = kept(case.is_edge, fault.score)
-    return Result(exercise.name, exercise.points, "wrong", score, advice, mistake, "\n".join(evidence))
+    evidence += filter(None, [fault.detail, printed_text(outcome.printed)])
+    return Result(
+        exercise.name,
+        exercise.points,
+        "wrong",
+        kept(case.is_edge, fault.score),
+        advice,
+        mistake,
+        "\n".join(evidence),
+        line=outcome.line.number if outcome.line else None,
+        needs_lead=is_complete and not fault.score and mistake not in exercise.sentences,
+    )

@@ -1,12 +1,26 @@
 """What a student sees: HTML in JupyterLab, and text in a terminal."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any, Literal
 
+from kernelcourse.exercises.program import Line
+
 HEADINGS = {"correct": "correct", "wrong": "not yet", "not tried": "not tried yet"}
 COLOURS = {"correct": "#009E73", "wrong": "#D55E00", "not tried": "#999999", "hint": "#0072B2"}
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A line of the student's code, and what is known about it."""
+
+    line: Line
+    sentence: str
+
+    def __str__(self) -> str:
+        code = self.line.text.strip().replace("`", "'")[:200]
+        return f"Look at line {self.line.number}, in `{self.line.function}`: `{code}`\n{self.sentence}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,6 +34,15 @@ class Result:
     mistake: str = ""
     """The sentence that names the mistake, where one is known."""
     evidence: str = ""
+    line: int | None = None
+    """The number of the line to look at, counted from the top of its cell."""
+    needs_lead: bool = False
+    """Whether the answer is wrong in a way that a search for the faulty line might explain."""
+    lead: str = ""
+    """What the search for the faulty line found."""
+
+    def with_lead(self, lead: Lead | None) -> "Result":
+        return replace(self, line=lead.line.number, lead=str(lead)) if lead else self
 
     @property
     def earned(self) -> float:
@@ -32,11 +55,12 @@ class Result:
 
     @property
     def message(self) -> str:
-        return "\n".join(filter(None, [self.heading, self.advice, self.mistake, self.evidence]))
+        return "\n".join(filter(None, [self.heading, self.advice, self.mistake, self.lead, self.evidence]))
 
     @property
     def html(self) -> str:
-        return _box(COLOURS[self.status], self.heading, [self.advice, self.mistake], self.evidence)
+        sentences = [self.advice, self.mistake, *self.lead.splitlines()]
+        return _box(COLOURS[self.status], self.heading, sentences, self.evidence)
 
     def __repr__(self) -> str:
         return self.message

@@ -23,6 +23,7 @@ FILE = "checks.zip"
 
 @dataclass(frozen=True)
 class Recording:
+    folder: Path
     exercise: Exercise
     cases: list[Case]
     drawn: list[Any]
@@ -42,7 +43,7 @@ def read_recording(folder: Path, name: str) -> Recording:
     with ZipFile(folder / FILE) as archive:
         stored = decode(archive.read(f"{name}.json"), folder)
     exercise = Exercise(**stored["exercise"])
-    return Recording(exercise, [_case(exercise, case) for case in stored["cases"]], stored["drawn"])
+    return Recording(folder, exercise, [_case(exercise, case) for case in stored["cases"]], stored["drawn"])
 
 
 def decode(text: str | bytes, folder: Path) -> Any:

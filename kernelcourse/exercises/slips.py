@@ -23,6 +23,21 @@ ERRORS = {
     "math domain error|expected a (nonnegative|positive) input": (
         "You take the root or the logarithm of a number that is too low to have one. Check its sign."
     ),
+    "matmul: Input operand 1 has a mismatch|not aligned": (
+        "The shapes in a product do not fit. In `A @ B`, A needs as many columns as B has rows. "
+        "A vector counts as a row on the left and as a column on the right, with or without `.T`."
+    ),
+    "__array_ufunc__=None": (
+        "A NumPy function is given a kernel, but it works on numbers. "
+        "Kernels are combined by operators and by their own methods."
+    ),
+    "'(builtin_function_or_)?method'|'function' object has no|result is a (builtin_function_or_)?method": (
+        "A method is named, but it does nothing until it is called with brackets."
+    ),
+    "^NotImplementedError": (
+        "A line `raise NotImplementedError()` is still there. Delete it once its function is written, "
+        "and `return` the result."
+    ),
     "^NameError": "Your answer uses a name that is not defined. Is it misspelt, or is its cell yet to run?",
 }
 """A pattern in an error's text, and the mistake that causes it."""
@@ -37,6 +52,8 @@ CHANGES: dict[str, Callable[[Array], Array]] = {
     "You return the sum of the values asked for. Return each of them.": np.sum,
     "You return the mean of the values asked for. Return each of them.": np.mean,
     "Your numbers are right, but in reverse order.": lambda right: right[..., ::-1] if right.ndim else right,
+    "Your numbers are right, but they are sorted.": lambda right: np.sort(right) if right.ndim else right,
+    "Your numbers are right, but the zeros among them are left out.": lambda right: right[right != 0],
     "Your numbers are right, but they are wrapped in one axis too many.": lambda right: right[None],
     "Your numbers are right, but they come as a column.": lambda right: right.reshape(-1, 1),
     "Your numbers are right, but they are flattened into one axis.": np.ravel,

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kernelcourse.exercises.calling import Ask
 from kernelcourse.exercises.cases import Case
 from kernelcourse.exercises.comparison import lenient
-from kernelcourse.exercises.diagnosis import Ask
 from kernelcourse.exercises.marking import mark
 from kernelcourse.exercises.messages import Result
 from kernelgrade.authoring.declaration import DeclaredExercise, cases_of

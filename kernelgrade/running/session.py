@@ -1,10 +1,12 @@
 """A notebook's kernel as the grader sees it: run a cell, or check an exercise, within limits."""
 
+import re
 from dataclasses import dataclass, field
 
 from kernelcourse.exercises.calling import Outcome
 from kernelcourse.exercises.exercise import Arguments
-from kernelcourse.exercises.messages import Result
+from kernelcourse.exercises.messages import Lead, Result
+from kernelcourse.exercises.program import Line
 from kernelgrade.authoring.recorder import encode, judges_name
 from kernelgrade.lesson import Lesson
 from kernelgrade.running.judging import judge
@@ -12,6 +14,8 @@ from kernelgrade.sandbox.jobs import Job, Sandbox, Stopped
 
 SLACK = 1.5
 """Code gets this many times the time that it may take in the notebook, so that a pass there is one here."""
+LINE_SECONDS = 0.25
+"""The time for finding the faulty line of an answer of which nothing else can be said."""
 SLOW_CELLS = 5
 """Once the cells have used this many cells' time, each further one gets a tenth of it."""
 
@@ -91,12 +95,22 @@ class Session:
             raise
         except Exception as error:  # a fault of the exercise must cost neither this student nor the class
             return Check(None, [Trouble("", f"the check itself failed ({type(error).__name__}: {error})")])
-        return Check(judgement.result, troubles, judgement.fails_only_unseen)
+        result = judgement.result
+        if result.needs_lead and not (result.mistake or troubles or judgement.fails_only_unseen):
+            result = result.with_lead(self._find_line(name))
+        return Check(result, troubles, judgement.fails_only_unseen)
 
     def close(self) -> None:
         if self.job:
             self.job.close()
         self.job = None
+
+    def _find_line(self, name: str) -> Lead | None:
+        self._ready().allow(2 * LINE_SECONDS, "")
+        match self._request("find_line", name, LINE_SECONDS).value:
+            case [str(function), str(number), str(text), str(sentence)] if re.fullmatch("[0-9]{1,6}", number):
+                return Lead(Line(function[:100], int(number), text), sentence[:300])
+        return None
 
     def _ready(self) -> Job:
         while self.job is None:

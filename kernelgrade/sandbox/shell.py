@@ -20,7 +20,9 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from kernelcourse.exercises.calling import Outcome, Printed, call, explain, failure_of
+from kernelcourse.exercises.program import Program
 from kernelcourse.exercises.recording import decode, read_recording
+from kernelcourse.exercises.search import leads
 
 MAX_PRINTED = 4_000
 MAX_FAILURES = 20
@@ -81,6 +83,14 @@ class Shell:
             )
         except BaseException as error:
             return Outcome("raised", text=explain(error, self.names.get(name)))
+
+    def find_line(self, name: str, seconds: float) -> Outcome:
+        """The value is the best lead for the answer, as [its line's function, number and text, its sentence]."""
+        found = None
+        with suppress(BaseException):
+            for lead in leads(Program(self.names[name]), read_recording(self.lesson, name).cases, seconds):
+                found = [lead.line.function, str(lead.line.number), lead.line.text, lead.sentence]
+        return Outcome("returned", found)
 
     def _run_file(self, line: str) -> None:
         """`%run FILE`. IPython's own only warns if it cannot read the file."""

@@ -1,8 +1,7 @@
 import pytest
 
-import kernelcourse as kc
 from tests.answers.borderline import marks_that_change
-from tests.course import LESSONS, answers_of, exercises, for_credit, verdict
+from tests.course import LESSONS, answers_of, exercises, for_credit, recorded_verdict, verdict
 
 ANSWERS = answers_of(*LESSONS)
 SEEDS = (0, 1, 2**100 + 7)
@@ -15,7 +14,7 @@ def test_stored_answer_gets_its_verdict(answer):
         assert result.status == ("correct" if answer.is_right else "wrong"), result
         assert result.score == results[0].score, result
         assert answer.is_rightly_diagnosed(result), result
-    recorded = kc.check(answer.exercise, answer.function)
+    recorded = recorded_verdict(answer.exercise, answer.function)
     assert (recorded.heading, recorded.mistake) == (results[0].heading, results[0].mistake), (
         "delete checks.zip, and make notebooks"
     )

@@ -2,14 +2,13 @@ import sys
 import warnings
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import kernelcourse as kc
-from kernelcourse.exercises.calling import call, plain
+from kernelcourse.exercises.calling import asking, plain
 from kernelcourse.exercises.comparison import agree, show
 from kernelcourse.exercises.exercise import Wrong
 from kernelcourse.exercises.marking import mark
@@ -27,7 +26,7 @@ def untried(X, y, lam):
 
 
 def judged(declaration, answer, seed=0):
-    return mark(declaration, partial(call, declaration, answer), cases_of(declaration, seed))
+    return mark(declaration, asking(declaration, answer), cases_of(declaration, seed))
 
 
 signs = DeclaredExercise(
@@ -141,11 +140,6 @@ def test_judge_can_give_a_share():
         raise Wrong("so-so", score=0.25)
 
     assert judged(replace(signs, judge=judge), np.sign).earned == 1
-
-
-def test_answer_over_its_time_earns_nothing():
-    result = judged(replace(signs, seconds=-1), np.sign)
-    assert (result.score, "Too slow" in result.message) == (0, True)
 
 
 def test_memorised_outputs_fail_on_another_seed():
