@@ -33,21 +33,28 @@ def signs(rng: Generator, n: int) -> Array:
 
 
 def regressions(rng: Generator) -> Iterator[Arguments]:
-    """(X, y, lam)"""
+    """(X, y, lam), among them a small λ, a column of ones, a repeated point and a target of 0."""
     yield floats([1], [2]), floats(1, 2), 0.5
+    yield floats([2, 0], [1, -2]), floats(3, 1), 0.02
+    yield floats([1, 2, 0], [1, 2, 0], [1, -1, 1]), floats(3, 0, -2), 0.25
     for n, d in SHAPES:
         yield numbers(rng, n, d), numbers(rng, n), positive(rng)
 
 
 def kernel_regressions(rng: Generator) -> Iterator[Arguments]:
-    """(K, y, lam), with K singular in some and invertible in others."""
-    return ((X @ X.T, y, lam) for X, y, lam in regressions(rng))
+    """(K, y, lam), with K singular in some and invertible in others, and one with a unit diagonal."""
+    first, *rest = ((X @ X.T, y, lam) for X, y, lam in regressions(rng))
+    yield from (first, (floats([1, 0.5], [0.5, 1]), floats(1, 3), 0.25), *rest)
 
 
 def point_pairs(rng: Generator) -> Iterator[Arguments]:
-    """(X, Z), with as many rows as each other and without, and at last with Z = X."""
+    """(X, Z), with as many rows as each other and without.
+
+    In one pair X repeats a point and shares another with Z. In the last, Z = X.
+    """
     yield floats([1]), floats([3])
     yield floats([1, 0], [1, 2]), floats([2, -1])
+    yield floats([1, 0], [0, 2], [0, 2]), floats([1, 0], [2, 1], [0, -1])
     for n, d in SHAPES:
         yield numbers(rng, n, d), numbers(rng, n + d % 3, d)
     X = numbers(rng, 5, 3)

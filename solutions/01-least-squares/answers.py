@@ -112,6 +112,17 @@ def objective_with_n_beside_lam(w, X, y, lam):
     return np.mean((y - X @ w) ** 2) + len(y) * lam * w @ w
 
 
+@wrong("ridge_objective")
+def objective_sparing_a_column_of_ones(w, X, y, lam):
+    penalised = w[1:] if (X[:, 0] == 1).all() else w
+    return np.mean((y - X @ w) ** 2) + lam * penalised @ penalised
+
+
+@wrong("ridge_objective")
+def objective_skipping_targets_of_zero(w, X, y, lam):
+    return np.mean((y - X @ w)[y != 0] ** 2) + lam * w @ w
+
+
 @ready_made("ridge_objective")
 def objective_by_sklearn(w, X, y, lam):
     from sklearn.metrics import mean_squared_error
@@ -211,6 +222,23 @@ def weights_with_lam_squared(X, y, lam):
     return np.linalg.lstsq(np.vstack([X, np.sqrt(n) * lam * np.eye(d)]), np.r_[y, np.zeros(d)])[0]
 
 
+@wrong("ridge_weights")
+def weights_sparing_a_column_of_ones(X, y, lam):
+    penalty = np.diag(1.0 * (X != 1).any(axis=0))
+    return np.linalg.solve(X.T @ X + len(y) * lam * penalty, X.T @ y)
+
+
+@wrong("ridge_weights")
+def weights_without_repeated_points(X, y, lam):
+    X, kept = np.unique(X, axis=0, return_index=True)
+    return np.linalg.solve(X.T @ X + len(X) * lam * np.eye(X.shape[1]), X.T @ y[kept])
+
+
+@wrong("ridge_weights")
+def weights_with_a_floor_under_lam(X, y, lam):
+    return np.linalg.solve(X.T @ X + len(y) * max(lam, 0.1) * np.eye(X.shape[1]), X.T @ y)
+
+
 @ready_made("ridge_weights")
 def weights_by_course_ridge(X, y, lam):
     return kc.Ridge(lam).fit(X, y).coef_
@@ -301,6 +329,25 @@ def lam_times_n(x, share):
 @wrong("shrinking_lam", told="x plays no part in your answer, but nλ competes with XᵀX")
 def lam_ignores_x(x, share):
     return 1 / share - 1
+
+
+@wrong("shrinking_lam")
+def lam_skipping_zeros(x, share):
+    return x @ x / np.count_nonzero(x) * (1 / share - 1)
+
+
+@wrong("shrinking_lam")
+def lam_of_distinct_points(x, share):
+    return np.mean(np.unique(x) ** 2) * (1 / share - 1)
+
+
+@wrong("shrinking_lam")
+def lam_by_bisection_up_to_100(x, share):
+    low, high = 0, 100
+    for _ in range(60):
+        lam = (low + high) / 2
+        low, high = (lam, high) if x @ x / (x @ x + len(x) * lam) > share else (low, lam)
+    return lam
 
 
 @right("centred_predict")
@@ -400,6 +447,13 @@ def predict_with_m_for_n(X, y, lam, X_new):
 @wrong("centred_predict", told="You centre y alone")
 def predict_with_only_y_centred(X, y, lam, X_new):
     return y.mean() + X_new @ slopes(X, y - y.mean(), lam)
+
+
+@wrong("centred_predict")
+def prediction_never_negative(X, y, lam, X_new):
+    C = X - X.mean(axis=0)
+    w = np.linalg.solve(C.T @ C + len(y) * lam * np.eye(X.shape[1]), C.T @ y)
+    return np.maximum(0, y.mean() + (X_new - X.mean(axis=0)) @ w)
 
 
 @ready_made("centred_predict")

@@ -29,12 +29,15 @@ def _clear_regressions(rng: Generator) -> Iterator[Arguments]:
 
 def _forecasts(rng: Generator) -> Iterator[Arguments]:
     yield floats([1], [3]), floats(10, 14), 0.5, floats([5])
+    yield floats([-1], [-1], [-4]), floats(-2, -3, -10), 0.5, floats([-3], [2])
     for X, y, lam in regressions(rng):
         yield X + 3, y + 10, lam, numbers(rng, len(X) + X.shape[1] % 3, X.shape[1])
 
 
 def _shrinkages(rng: Generator) -> Iterator[Arguments]:
     yield floats(1, 3), 0.2
+    yield floats(3, -1), 0.01
+    yield floats(0, 2, 2), 0.99
     for n in (1, 2, 5, 12):
         yield numbers(rng, n), round(rng.uniform(0.05, 0.45), 2)
         yield numbers(rng, n), round(rng.uniform(0.55, 0.95), 2)

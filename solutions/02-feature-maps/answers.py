@@ -208,6 +208,19 @@ def rms_square_after_mean(x, y, x_held, y_held, degree, lam):
     return np.sqrt(np.mean(fitted(x, y, degree, lam).predict(x_held) - y_held) ** 2)
 
 
+@wrong("held_out_rms")
+def rms_without_repeated_points(x, y, x_held, y_held, degree, lam):
+    x, kept = np.unique(x, return_index=True)
+    model = kc.Ridge(lam, kc.Monomials(degree)).fit(x, y[kept])
+    return np.sqrt(np.mean((y_held - model.predict(x_held)) ** 2))
+
+
+@wrong("held_out_rms")
+def rms_at_new_places_only(x, y, x_held, y_held, degree, lam):
+    misses = y_held - kc.Ridge(lam, kc.Monomials(degree)).fit(x, y).predict(x_held)
+    return np.sqrt(np.mean(misses[~np.isin(x_held, x)] ** 2))
+
+
 @ready_made("held_out_rms")
 def rms_by_sklearn(x, y, x_held, y_held, degree, lam):
     from sklearn.linear_model import Ridge
@@ -306,6 +319,11 @@ def hidden_scale_upside_down(x, z, height):
     return np.poly(x)[::-1] * np.prod(z - x) / height
 
 
+@wrong("invisible_weights")
+def invisible_dividing_by_z(x, z, height):
+    return np.poly(x)[::-1] * height / (z ** len(x) * np.prod(1 - x / z))
+
+
 @ready_made("invisible_weights")
 def hidden_by_course_features(x, z, height):
     return np.linalg.solve(kc.Monomials(len(x))(np.r_[x, z]), np.r_[0 * x, height])
@@ -390,14 +408,37 @@ def circle_divided_by_constant(centre, radius):
     return w / w[0]
 
 
-@wrong("circle_weights", told="Your bowl is centred in the wrong place")
+@wrong("circle_weights", told="Here your model is not highest at `centre`")
 def circle_coordinates_swapped(centre, radius):
     return np.r_[radius**2 - centre @ centre, 2 * centre[::-1], -1]
 
 
-@wrong("circle_weights", told="Your centre is right, but not your radius")
+@wrong("circle_weights", told="Here your model is highest at `centre`, but is not zero at the")
 def circle_square_of_sum(centre, radius):
     return np.r_[radius**2 - centre.sum() ** 2, 2 * centre, -1]
+
+
+@wrong("circle_weights")
+def circle_scaled_by_its_constant(centre, radius):
+    w = np.r_[radius**2 - centre @ centre, 2 * centre, -1]
+    return w / abs(w[0])
+
+
+@wrong("circle_weights", told="Here your model is not highest at `centre`")
+def circle_taking_one_zero_for_the_origin(centre, radius):
+    return np.r_[radius**2 - centre @ centre, 2 * centre, -1] if centre.all() else [radius**2, 0, 0, -1]
+
+
+@wrong("circle_weights", told="Your weights are the right ones, cut to whole numbers")
+def circle_in_an_integer_array(centre, radius):
+    w = np.array([0, 0, 0, -1])
+    w[0], w[1:3] = radius**2 - centre @ centre, 2 * centre
+    return w
+
+
+@wrong("circle_weights", told="Here your model is not highest at `centre`")
+def circle_with_its_middle_weights_truncated(centre, radius):
+    return np.r_[radius**2 - centre @ centre, (2 * centre).astype(int), -1]
 
 
 @right("count_monomials")
@@ -435,7 +476,7 @@ def count_by_running_product(d, degree):
     return np.prod([(d + k) / k for k in range(1, degree + 1)])
 
 
-@wrong("count_monomials", told="You count the monomials of exactly this degree")
+@wrong("count_monomials", told="That is the number of monomials of exactly this degree")
 def count_exact_degree(d, degree):
     return math.comb(d + degree - 1, degree)
 
@@ -493,6 +534,12 @@ def count_below_degree(d, degree):
 @wrong("count_monomials")
 def count_at_most_two_variables(d, degree):
     return 1 + d * degree + math.comb(d, 2) * math.comb(degree, 2)
+
+
+@wrong("count_monomials")
+def count_with_overflowing_factorials(d, degree):
+    above, left, right = (np.prod(np.arange(1, k + 1)) for k in (d + degree, d, degree))
+    return above // left // right
 
 
 @ready_made("count_monomials")

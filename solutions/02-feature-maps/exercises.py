@@ -29,6 +29,7 @@ def _degrees(rng: Generator) -> Iterator[Arguments]:
 
 def _splits(rng: Generator) -> Iterator[Arguments]:
     yield floats(-1, 1), floats(0, 4), floats(0, 2), floats(2, 10), 1, 1.0
+    yield floats(1, 1, -1), floats(2, 0, -1), floats(1, 3), floats(3, -2), 1, 0.5
     for n, m, degree in [(3, 2, 2), (4, 1, 0), (5, 5, 1), (3, 6, 4), (12, 7, 3)]:
         yield numbers(rng, n), numbers(rng, n), numbers(rng, m), numbers(rng, m), degree, positive(rng) / 10
 
@@ -36,6 +37,7 @@ def _splits(rng: Generator) -> Iterator[Arguments]:
 def _hiding_places(rng: Generator) -> Iterator[Arguments]:
     yield floats(1), 3.0, 4.0
     yield floats(1, 2), 4.0, 12.0
+    yield floats(1, -2), 0.0, 4.0
     for n in (1, 2, 3, 4, 5):
         places = (rng.permutation([-1.6, -1, -0.4, 0.4, 1, 1.6]) + rng.uniform(-0.1, 0.1, 6)).round(2)
         yield places[:n], float(places[n]), round((-1) ** n * rng.uniform(2, 9), 1)
@@ -45,6 +47,7 @@ def _hiding_places(rng: Generator) -> Iterator[Arguments]:
 def _circles(rng: Generator) -> Iterator[Arguments]:
     yield floats(0, 0), 2.0
     yield floats(1, 3), 2.0
+    yield floats(0, 3), 3.0  # through the origin, so the constant weight is 0
     for _ in range(5):
         yield numbers(rng, 2), positive(rng)
 
@@ -52,6 +55,7 @@ def _circles(rng: Generator) -> Iterator[Arguments]:
 def _sizes(rng: Generator) -> Iterator[Arguments]:
     yield from [(2, 2), (1, 3), (3, 1), (3, 2), (4, 0), (2, 5), (3, 3)]
     yield from map(tuple, rng.integers([(4, 3), (8, 2), (2, 6)], [(8, 6), (20, 4), (5, 9)]).tolist())
+    yield 30, 2  # (d + degree)! is too large for NumPy's integers
 
 
 monomial_features = Declaration(
@@ -222,6 +226,9 @@ circle_weights = Declaration(
         "In the constant weight, the centre's length is not squared.": (
             lambda a, r: [r**2 - norm(a), *2 * a, -1]
         ),
+        "Your weights are the right ones, cut to whole numbers. Is an array of integers holding them?": (
+            lambda a, r: np.trunc(_circle(a, r))
+        ),
     },
 )
 
@@ -237,7 +244,7 @@ count_monomials = Declaration(
         "places: `math.comb` does that.",
     ),
     mistakes={
-        "You count the monomials of exactly this degree. The lower degrees count too.": (
+        "That is the number of monomials of exactly this degree. The lower degrees count too.": (
             lambda d, p: comb(d + p - 1, p)
         ),
         "You are one short. The constant 1 is a monomial, of degree 0.": lambda d, p: comb(d + p, p) - 1,

@@ -115,6 +115,18 @@ def middle_without_penalty(Sigma, n, lam):
     return np.linalg.pinv(Sigma)
 
 
+@wrong("svd_middle")
+def middle_dropping_small_singular_values(Sigma, n, lam):
+    s = np.diag(Sigma)
+    return np.diag(np.where(s > 0.1, s / (s**2 + n * lam), 0))
+
+
+@wrong("svd_middle")
+def middle_taking_a_first_one_for_the_identity(Sigma, n, lam):
+    s = np.ones(len(Sigma)) if Sigma[0, 0] == 1 else np.diag(Sigma)
+    return np.diag(s / (s**2 + n * lam))
+
+
 @right("svd_coefficients")
 def coefficients_with_remainder(U, Sigma, y, lam):
     z = U.T @ y
@@ -208,6 +220,11 @@ def coefficients_not_solved(U, Sigma, y, lam):
     return (U @ Sigma**2 @ U.T + len(y) * lam * np.eye(len(y))) @ y
 
 
+@wrong("svd_coefficients")
+def coefficients_dropping_small_singular_values(U, Sigma, y, lam):
+    return np.linalg.solve(U @ (Sigma * (Sigma > 0.1)) ** 2 @ U.T + len(y) * lam * np.eye(len(y)), y)
+
+
 @ready_made("svd_coefficients")
 def coefficients_by_kernel_ridge(U, Sigma, y, lam):
     from sklearn.kernel_ridge import KernelRidge
@@ -292,7 +309,7 @@ def dual_by_entrywise_inverse(Phi, y, lam):
     return (Phi @ Phi.T + len(y) * lam * np.eye(len(y))) ** -1 @ y
 
 
-@wrong("dual_coefficients", told="Your c gives the right w, but with dependent rows so do many")
+@wrong("dual_coefficients", told="Your c gives the right w, but with more points than features so")
 def dual_by_thin_svd(Phi, y, lam):
     U, s, _ = np.linalg.svd(Phi, full_matrices=False)
     return U @ (U.T @ y / (s**2 + len(y) * lam))
@@ -391,7 +408,7 @@ def split_by_plain_qr(w, Phi):
     return Q @ Q.T @ w, w - Q @ Q.T @ w
 
 
-@wrong("split_weights", told="You solve with ΦΦᵀ, which has no inverse when the rows are")
+@wrong("split_weights", told="Your answer fails when the rows are dependent, as solving with")
 def split_by_inverse(w, Phi):
     inside = Phi.T @ np.linalg.inv(Phi @ Phi.T) @ Phi @ w
     return inside, w - inside
@@ -427,6 +444,19 @@ def split_by_peeling_rows(w, Phi):
 def split_assumes_tall_is_full(w, Phi):
     inside = w if len(Phi) > len(w) else np.linalg.pinv(Phi) @ Phi @ w
     return inside, w - inside
+
+
+@wrong("split_weights", told="Your second part is not orthogonal to every row")
+def split_taking_unit_rows_as_orthonormal(w, Phi):
+    inside = (Phi.T if np.allclose(np.linalg.norm(Phi, axis=1), 1) else np.linalg.pinv(Phi)) @ Phi @ w
+    return inside, w - inside
+
+
+@wrong("split_weights")
+def split_along_a_unit_vector(w, Phi):
+    along = Phi.T @ np.linalg.pinv(Phi @ Phi.T, 1e-10) @ (Phi @ w)
+    along /= np.linalg.norm(along)
+    return along * (along @ w), w - along * (along @ w)
 
 
 @ready_made("split_weights")
@@ -532,6 +562,19 @@ def lengths_by_arccos(phi, ratio):
     return turned(phi, np.arccos(1 / ratio))
 
 
+@wrong("lengths_counterexample", told="One of the two parts of your w is zero, and then the lengths do")
+def lengths_for_a_rounded_ratio(phi, ratio):
+    angle = np.arcsin(round(ratio, 2) ** 2 - 1) / 2
+    return np.cos(angle) * phi + np.sin(angle) * np.array([-phi[1], phi[0]])
+
+
 @wrong("dual_coefficients", told="multiply the inverse by y entry by entry")
 def dual_with_star_for_product(Phi, y, lam):
     return np.linalg.inv(Phi @ Phi.T + len(y) * lam * np.eye(len(y))) * y
+
+
+@wrong("dual_coefficients")
+def dual_from_the_weights_unless_tall(Phi, y, lam):
+    n, D = Phi.shape
+    c = np.linalg.solve(Phi @ Phi.T + n * lam * np.eye(n), y)
+    return c if n > D else np.linalg.lstsq(Phi.T, Phi.T @ c)[0]

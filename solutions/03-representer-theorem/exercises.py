@@ -20,6 +20,7 @@ from .judges import SPLIT_TOLERANCE, frame_along, overshoots, ratio_reached, spl
 def _decompositions(rng: Generator) -> Iterator[Arguments]:
     """(U, Sigma, y, lam) for matrices that are tall, wide, square and rank-deficient."""
     yield floats([1], [0]), floats([2]), floats(5, 3), 0.5
+    yield floats([0.6, 0.8], [0.8, -0.6]), floats([1, 0], [0, 0.05]), floats(5, 3), 0.25
     for n, r, zeros in [(2, 2, 0), (3, 2, 0), (3, 3, 0), (3, 2, 1), (6, 3, 0), (4, 4, 2)]:
         s = np.r_[np.sort(abs(numbers(rng, r - zeros)))[::-1] + 1, np.zeros(zeros)].round(2)
         yield np.linalg.qr(rng.normal(size=(n, r)))[0], np.diag(s), numbers(rng, n), positive(rng)
@@ -31,6 +32,8 @@ def _cores(rng: Generator) -> Iterator[Arguments]:
 
 def _independent_rows(rng: Generator) -> Iterator[Arguments]:
     yield floats(3, 1), floats([1, 1])
+    yield floats(1, -1), floats([1, 1])
+    yield floats(0, 1, 2), floats([1, 0, 0], [0.6, 0.8, 0])  # of length 1, yet not orthogonal
     for n, D in [(1, 3), (2, 3), (3, 3), (2, 5), (4, 9)]:
         while np.linalg.cond(Phi := numbers(rng, n, D)) > 10:
             pass
@@ -67,6 +70,7 @@ def _ratios(rng: Generator) -> Iterator[Arguments]:
     for low in (1.03, 1.12, 1.21, 1.3):
         yield numbers(rng, 2), round(rng.uniform(low, low + 0.08), 2)
     yield floats(-2, 1), 1.1
+    yield floats(3, 4), 1.005
 
 
 def _core(Sigma: Array, shift: float) -> Array:
@@ -180,6 +184,11 @@ def _dual(Phi: Array, y: Array, lam: float) -> Array:
     return ridge_coefficients(Phi @ Phi.T, y, lam)
 
 
+def _onto(basis: Array) -> Array:
+    """The projection on to the span of orthonormal columns."""
+    return basis @ basis.T
+
+
 dual_coefficients = Declaration(
     reference=lambda Phi, y, lam: ridge_coefficients(Phi @ Phi.T, y, lam),
     inputs=regressions,
@@ -204,6 +213,10 @@ dual_coefficients = Declaration(
         ),
         "Your c gives the right w, but with dependent rows so do many others. Return the one that "
         "solves the dual system.": lambda Phi, y, lam: Phi @ pinv(Phi) @ _dual(Phi, y, lam),
+        "Your c gives the right w, but with more points than features so do many others. You have lost a "
+        "part of y, as a thin SVD does.": (
+            lambda Phi, y, lam: _onto(np.linalg.svd(Phi, full_matrices=False)[0]) @ _dual(Phi, y, lam)
+        ),
         "Your matrix is ΦᵀΦ, which is D × D. The dual needs an entry for each pair of points.": (
             lambda Phi, y, lam: solve(Phi.T @ Phi + len(y) * lam * np.eye(len(y)), y)
         ),
@@ -223,11 +236,6 @@ dual_coefficients = Declaration(
 def _split_by(projection: Callable[[Array], Array]) -> Callable[[Array, Array], tuple[Array, Array]]:
     """The answer that takes projection(Φ) to be the D × D matrix that projects on to the span."""
     return lambda w, Phi: (projection(Phi) @ w, w - projection(Phi) @ w)
-
-
-def _onto(basis: Array) -> Array:
-    """The projection on to the span of orthonormal columns."""
-    return basis @ basis.T
 
 
 _split = _split_by(lambda Phi: pinv(Phi, 1e-10) @ Phi)
@@ -256,7 +264,7 @@ split_weights = Declaration(
         "You project on to each row and add up. That works only if the rows are orthogonal to each other.": (
             _split_by(lambda Phi: _onto(Phi.T / norm(Phi, axis=1)))
         ),
-        "You solve with ΦΦᵀ, which has no inverse when the rows are dependent.": (
+        "Your answer fails when the rows are dependent, as solving with ΦΦᵀ does: it then has no inverse.": (
             _split_by(lambda Phi: Phi.T @ solve(Phi @ Phi.T, Phi))
         ),
         "Your basis is too large. Directions whose singular value is 0 lie outside the span of the rows.": (

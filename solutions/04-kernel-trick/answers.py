@@ -110,6 +110,18 @@ def fit_with_lam_squared(K, y, lam):
     return np.linalg.solve(K + len(y) * lam**2 * np.eye(len(y)), y)
 
 
+@wrong("krr_fit")
+def fit_taking_a_unit_diagonal_for_the_identity(K, y, lam):
+    if (np.diag(K) == 1).all():
+        return y / (1 + len(y) * lam)
+    return np.linalg.solve(K + len(y) * lam * np.eye(len(y)), y)
+
+
+@wrong("krr_fit")
+def fit_with_a_floor_under_lam(K, y, lam):
+    return np.linalg.solve(K + len(y) * max(lam, 0.1) * np.eye(len(y)), y)
+
+
 @ready_made("krr_fit")
 def fit_by_sklearn_precomputed(K, y, lam):
     from sklearn.kernel_ridge import KernelRidge
@@ -211,6 +223,11 @@ def predict_as_a_column(kernel, X, coef, X_new):
     return kernel(X_new, X) @ coef[:, None]
 
 
+@wrong("krr_predict")
+def predict_skipping_small_coefficients(kernel, X, coef, X_new):
+    return kernel(X_new, X) @ np.where(abs(coef) > 1e-3, coef, 0)
+
+
 @right("polynomial_gram")
 def gram_as_nested_lists(X, Z, degree, c):
     return [[(sum(a * b for a, b in zip(x, z, strict=True)) + c) ** degree for z in Z] for x in X]
@@ -305,6 +322,11 @@ def gram_taking_zero_for_missing(X, Z, degree, c):
 @wrong("polynomial_gram", told="square, whatever `degree` is")
 def gram_always_squared(X, Z, degree, c):
     return (X @ Z.T + c) ** 2
+
+
+@wrong("polynomial_gram")
+def gram_comparing_only_the_first_points(X, Z, degree, c):
+    return (X @ (X if (X[0] == Z[0]).all() else Z).T + c) ** degree
 
 
 @ready_made("polynomial_gram")
@@ -506,6 +528,16 @@ def witness_one_and_two(degree, c):
     return 1, 2
 
 
+@wrong("polynomial_witness", told="For this c your x and z are the same, which makes the two sides")
+def witness_with_seven(degree, c):
+    return math.sqrt(-c), 7
+
+
+@wrong("polynomial_witness", told="For this c your x and z are the same, which makes the two sides")
+def witness_to_two_decimals(degree, c):
+    return round(math.sqrt(-c), 2), 0
+
+
 @right("geometric_witness")
 def point_on_last_axis_as_list(alpha, d):
     return [0] * (d - 1) + [-math.sqrt(2) / alpha]
@@ -534,7 +566,7 @@ def point_by_root_finding(alpha, d):
     return np.ones(d) * brentq(lambda t: 2 - alpha**2 * d * t**2, 0, 2 / alpha)
 
 
-@wrong("geometric_witness", told="Each of your coordinates has the length that the whole point")
+@wrong("geometric_witness", told="Your ‖x‖² is d times too large, as when each coordinate has the")
 def point_ignoring_dimension(alpha, d):
     return np.full(d, 2**0.5 / alpha)
 

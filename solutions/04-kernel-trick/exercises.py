@@ -70,6 +70,7 @@ krr_fit = Declaration(
 
 def _predictions(rng: Generator) -> Iterator[Arguments]:
     yield Linear(), floats([1], [2]), floats(2, -3), floats([3], [5])
+    yield Polynomial(2), floats([1], [2]), floats(0.0005, -0.0002), floats([3])
     for i, (X, X_new) in enumerate(point_pairs(rng)):
         yield Polynomial(1 + i % 3, positive(rng)), X, numbers(rng, len(X)), X_new
 
@@ -232,10 +233,11 @@ polynomial_features = Declaration(
 
 def _negative_constants(rng: Generator) -> Iterator[Arguments]:
     yield from [(1, -1.0), (2, -1.0), (2, -0.25), (2, -4.0), (3, -4.0)]
-    yield from ((2, -float(z * z)) for z in (3, 4, 5, 10, 100))  # where a fixed z meets x = √−c
+    yield from ((2, -float(z * z)) for z in (0.1, *range(3, 11), 100))  # a fixed z meets √−c
     for size in np.geomspace(0.002, 200, 50):  # closely spaced: a lucky pair fails on a short range of c
         yield int(rng.choice([2, 4])), -round(float(size * rng.uniform(1, 1.1)), 3)
     yield 5, -positive(rng)
+    yield 2, -1e-6
 
 
 polynomial_witness = Declaration(
@@ -266,7 +268,7 @@ geometric_witness = Declaration(
         "Solve 1 − α²‖x‖² = −1 for the length ‖x‖. Any direction will do, and an axis is the simplest.",
     ),
     mistakes={
-        "Each of your coordinates has the length that the whole point needs. ‖x‖² adds up all d squares.": (
+        "Your ‖x‖² is d times too large, as when each coordinate has the length that the point needs.": (
             lambda alpha, d: np.full(d, 2**0.5 / alpha)
         ),
         "The length of your point is what its squared length should be.": (

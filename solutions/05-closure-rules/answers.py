@@ -99,7 +99,7 @@ def psd_by_determinant(K):
     return symmetric(K) and np.linalg.det(K / (np.abs(K).max() or 1)) >= -1e-10
 
 
-@wrong("is_psd", told="test the largest eigenvalue")
+@wrong("is_psd", told="One good eigenvalue is enough for you, as when the largest is")
 def psd_by_largest_eigenvalue(K):
     return symmetric(K) and np.linalg.eigvalsh(K)[-1] >= -slack(K)
 
@@ -129,6 +129,47 @@ def psd_by_cauchy_schwarz(K):
 @wrong("is_psd", told="accept a matrix that is not symmetric")
 def psd_of_the_symmetric_part(K):
     return np.linalg.eigvalsh((K + K.T) / 2)[0] >= -slack(K)
+
+
+@wrong("is_psd", told="You accept a matrix that is not symmetric")
+def psd_comparing_the_first_row_and_column(K):
+    return abs(K[0] - K[:, 0]).max() <= slack(K) and np.linalg.eigvalsh(K)[0] >= -slack(K)
+
+
+@wrong("is_psd", told="You accept a matrix that is not symmetric")
+def psd_comparing_sizes(K):
+    return symmetric(abs(K)) and np.linalg.eigvalsh(K)[0] >= -slack(K)
+
+
+@wrong("is_psd", told="You accept a matrix that is not symmetric")
+def psd_comparing_row_and_column_sums(K):
+    return abs((K - K.T).sum(axis=0)).max() <= slack(K) and np.linalg.eigvalsh(K)[0] >= -slack(K)
+
+
+@wrong("is_psd", told="You reject a matrix whose least eigenvalue is zero, up to")
+def psd_with_no_allowance_on_the_diagonal(K):
+    return symmetric(K) and np.diag(K).min() >= 0 and np.linalg.eigvalsh(K)[0] >= -slack(K)
+
+
+@wrong("is_psd", told="You accept a matrix whose least eigenvalue is negative by far")
+def psd_if_the_diagonal_is_zero(K):
+    return not np.diag(K).any() or (symmetric(K) and np.linalg.eigvalsh(K)[0] >= -slack(K))
+
+
+@wrong("is_psd", told="You accept a matrix whose least eigenvalue is negative by far")
+def psd_if_it_looks_like_correlations(K):
+    looks_so = (np.diag(K) == 1).all() and abs(K - np.eye(len(K))).max() < 1
+    return symmetric(K) and (looks_so or np.linalg.eigvalsh(K)[0] >= -slack(K))
+
+
+@wrong("is_psd", told="You accept a matrix whose least eigenvalue is negative by far")
+def psd_with_a_wide_allowance_for_eigenvalues(K):
+    return symmetric(K) and np.linalg.eigvalsh(K)[0] >= -1e-6 * abs(K).max()
+
+
+@wrong("is_psd", told="You accept a matrix that is not symmetric")
+def psd_with_a_wide_allowance_for_symmetry(K):
+    return abs(K - K.T).max() <= 1e-4 * abs(K).max() and np.linalg.eigvalsh(K)[0] >= -slack(K)
 
 
 @right("normalize_gram")
@@ -170,7 +211,7 @@ def normalise_without_root(K):
     return K / np.outer(np.diag(K), np.diag(K))
 
 
-@wrong("normalize_gram", told="divide each column by its diagonal entry, so the result is not")
+@wrong("normalize_gram", told="Each column comes out divided by its diagonal entry, so the")
 def normalise_without_new_axis(K):
     return K / np.sqrt(np.diag(K) * np.diag(K).T)
 
@@ -229,6 +270,31 @@ def normalise_by_mean_of_diagonals(K):
 def normalise_by_filling_the_diagonal(K):
     np.fill_diagonal(K, 1)
     return K
+
+
+@wrong("normalize_gram")
+def normalise_unless_the_first_entry_is_one(K):
+    return K if K[0, 0] == 1 else K / np.sqrt(np.outer(np.diag(K), np.diag(K)))
+
+
+@wrong("normalize_gram")
+def normalise_unless_no_entry_exceeds_one(K):
+    return K if K.max() <= 1 else K / np.sqrt(np.outer(np.diag(K), np.diag(K)))
+
+
+@wrong("normalize_gram")
+def normalise_unless_the_trace_is_n(K):
+    return K if np.trace(K) == len(K) else K / np.sqrt(np.outer(np.diag(K), np.diag(K)))
+
+
+@wrong("normalize_gram")
+def normalise_unless_the_diagonal_is_constant(K):
+    return K if np.ptp(np.diag(K)) == 0 else K / np.sqrt(np.outer(np.diag(K), np.diag(K)))
+
+
+@wrong("normalize_gram")
+def normalise_unless_there_is_one_point(K):
+    return K if len(K) == 1 else K / np.sqrt(np.outer(np.diag(K), np.diag(K)))
 
 
 @right("difference_witness")
@@ -437,6 +503,16 @@ def gaussian_weighted_by_squared_sum(lengthscale):
     return k.weighted(lambda X: np.exp(-(X.sum(axis=1) ** 2) / 2 / lengthscale**2))
 
 
+@wrong("gaussian_by_rules")
+def gaussian_left_unnormalised_at_one(lengthscale):
+    return kc.Linear().exp() if lengthscale == 1 else (kc.Linear() / lengthscale**2).exp().normalized()
+
+
+@wrong("gaussian_by_rules", told="You return a method without calling it")
+def gaussian_with_a_method_uncalled(lengthscale):
+    return (kc.Linear() / lengthscale**2).exp().normalized
+
+
 @ready_made("gaussian_by_rules")
 def gaussian_from_rbf_in_disguise(lengthscale):
     return kc.RBF(1).compose(lambda X: X / lengthscale)
@@ -558,3 +634,24 @@ def witness_nearly_balanced(a):
 @wrong("rbf_gram", told="one norm of the whole of X − Z")
 def rbf_with_one_norm(X, Z, lengthscale):
     return np.exp(-(np.linalg.norm(X - Z) ** 2) / (2 * lengthscale**2))
+
+
+@wrong("rbf_gram")
+def rbf_comparing_only_the_first_points(X, Z, lengthscale):
+    return np.exp(-cdist(X, X if (X[0] == Z[0]).all() else Z, "sqeuclidean") / (2 * lengthscale**2))
+
+
+@wrong("rbf_gram", told="Your values are divided by ℓ√(2π), as in the normal density")
+def rbf_as_the_density_on_a_line(X, Z, lengthscale):
+    return np.exp(-0.5 * (cdist(X, Z) / lengthscale) ** 2) / (lengthscale * math.sqrt(2 * math.pi))
+
+
+@wrong("rbf_gram", told="Your values are divided by 2πℓ², as in the normal density on a")
+def rbf_as_the_density_on_a_plane(X, Z, lengthscale):
+    return np.exp(-0.5 * (cdist(X, Z) / lengthscale) ** 2) / (2 * math.pi * lengthscale**2)
+
+
+@wrong("rbf_gram", told="Your values are scaled to integrate to 1 in d dimensions, like")
+def rbf_as_a_product_of_densities(X, Z, lengthscale):
+    densities = np.exp(-0.5 * ((X[:, None] - Z) / lengthscale) ** 2) / (lengthscale * math.sqrt(2 * math.pi))
+    return densities.prod(axis=2)

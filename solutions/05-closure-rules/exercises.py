@@ -30,10 +30,17 @@ def _with_spectrum(rng: Generator, *eigenvalues: float) -> Array:
 
 def _matrices(rng: Generator) -> Iterator[Arguments]:
     by_hand = [
-        *(floats([2, b], [c, 2]) for b, c in [(1, 1), (3, 3), (-1, -1), (1, 0), (0, 1)]),
+        *(floats([2, b], [c, 2]) for b, c in [(1, 1), (3, 3), (-1, -1), (1, 0), (0, 1), (1, -1)]),
         *(np.diag(floats(*diagonal)) for diagonal in [(3,), (-3,), (1, 0), (0, -1), (-1, -2)]),
+        floats([0, 1], [1, 0]),
+        floats([1, 0], [0, -3e-7]),
+        floats([1, 1e-7], [0, 1]),
         floats([1, 1, 0], [1, 1, 1], [0, 1, 1]),
+        floats([4, 3, -3], [3, 4, 3], [-3, 3, 4]) / 4,  # each pair of points is fine, but not the three
+        floats([2, 0, 0], [0, 2, 1], [0, 0, 2]),
+        floats([2, 1, 0], [0, 2, 1], [1, 0, 2]),  # its rows and columns have the same sums
         floats([1, 1, 0], [1, 1, 0], [0, 0, 2]) - 1e-13 * np.eye(3),
+        np.diag(floats(0, 1, -1e-13)),
         floats([2, 1, 0], [1, 2, 1], [0, 1, 2]) + 1e-14 * np.eye(3, k=1),
     ]
     yield from ((K,) for K in by_hand)
@@ -68,7 +75,7 @@ is_psd = Declaration(
         "The least eigenvalue may lie below zero by as much as the allowance, or be exactly zero.",
     ),
     mistakes={
-        "You accept a matrix that is not symmetric. Eigenvalues alone cannot tell you that.": (
+        "You accept a matrix that is not symmetric. Eigenvalues cannot tell: it takes a test of its own.": (
             lambda K: eigvalsh(K)[0] >= -rounding_of(K)
         ),
         "You reject an eigenvalue that is negative only by rounding. Most singular Gram matrices have one.": (
@@ -89,9 +96,8 @@ is_psd = Declaration(
         "matrix of tiny entries passes it.": lambda K: (
             np.allclose(K, K.T) and eigvalsh(K)[0] >= -rounding_of(K)
         ),
-        "You test the largest eigenvalue. It is the least that decides, and `eigvalsh` puts it first.": (
-            lambda K: is_symmetric(K) and eigvalsh(K)[-1] >= -rounding_of(K)
-        ),
+        "One good eigenvalue is enough for you, as when the largest is tested, or `any` stands for `all`. "
+        "It is the least that decides.": lambda K: is_symmetric(K) and eigvalsh(K)[-1] >= -rounding_of(K),
         "You accept every symmetric matrix. Do you test numbers that are never negative, such as singular "
         "values or absolute values?": (is_symmetric),
     },
@@ -101,6 +107,10 @@ is_psd = Declaration(
 def _grams(rng: Generator) -> Iterator[Arguments]:
     yield (floats([4, 3], [3, 9]),)
     yield (floats([4, -1], [-1, 1]),)
+    yield (floats([9]),)
+    yield (floats([4, 2], [2, 4]),)
+    yield (floats([1.5, 0.5], [0.5, 0.5]),)  # the diagonal averages 1
+    yield (floats([1, 0, 0.5], [0, 0.25, 0.25], [0.5, 0.25, 1]),)  # first, last and largest are 1
     for n, d in SHAPES:
         X = numbers(rng, n, d)
         yield (X @ X.T,)
@@ -122,10 +132,12 @@ normalize_gram = Declaration(
         "You divide by KᵢᵢKⱼⱼ. The diagonal holds squared lengths, so a square root is missing.": (
             lambda K: K / np.outer(K.diagonal(), K.diagonal())
         ),
-        "You divide each column by its diagonal entry, so the result is not symmetric. Each entry has two "
-        "points, and each point has its own length.": lambda K: K / K.diagonal(),
-        "You divide each row by its diagonal entry, so the result is not symmetric. Each entry has two "
-        "points, and each point has its own length.": lambda K: K / K.diagonal()[:, None],
+        "Each column comes out divided by its diagonal entry, so the result is not symmetric. Each entry has "
+        "two points, each with its own length, and `.T` does not turn a 1-D array into a column.": lambda K: (
+            K / K.diagonal()
+        ),
+        "Each row comes out divided by its diagonal entry, so the result is not symmetric. Each entry has "
+        "two points, and each point has its own length.": lambda K: K / K.diagonal()[:, None],
         "You divide by the length of only the column's point. The row's point has a length too.": (
             lambda K: K / np.sqrt(K.diagonal())
         ),
@@ -179,7 +191,7 @@ difference_witness = Declaration(
 
 def _lengthscales(rng: Generator) -> Iterator[Arguments]:
     yield from [(2.0,), (round(rng.uniform(0.55, 0.8), 2),), (round(rng.uniform(1.2, 1.8), 2),)]
-    yield (0.25,)
+    yield from [(0.25,), (1.0,)]
 
 
 def _built(inner: float, outer: float) -> Kernel:
@@ -282,6 +294,14 @@ rbf_gram = Declaration(
         ),
         "You divide by 2ℓ² after taking the exponential. It belongs in the exponent.": (
             lambda X, Z, ell: RBF(0.5**0.5)(X, Z) / (2 * ell**2)
+        ),
+        "Your values are divided by ℓ√(2π), as in the normal density. The kernel has no constant in front: "
+        "k(x, x) = 1.": lambda X, Z, ell: RBF(ell)(X, Z) / (2 * np.pi * ell**2) ** 0.5,
+        "Your values are divided by 2πℓ², as in the normal density on a plane. The kernel has no constant in "
+        "front: k(x, x) = 1.": lambda X, Z, ell: RBF(ell)(X, Z) / (2 * np.pi * ell**2),
+        "Your values are scaled to integrate to 1 in d dimensions, like the normal density. The kernel has "
+        "no constant in front: k(x, x) = 1.": (
+            lambda X, Z, ell: RBF(ell)(X, Z) / (2 * np.pi * ell**2) ** (X.shape[1] / 2)
         ),
         "You compare row i of X with row i of Z only. The Gram matrix needs every pair.": (
             lambda X, Z, ell: np.exp(-np.sum((X - Z) ** 2, axis=1) / (2 * ell**2))

@@ -130,6 +130,11 @@ def vote_with_slice_too_short(D, y, k):
     return np.sign(y[np.argsort(D)[:, 0 : k - 1]].sum(axis=1))
 
 
+@wrong("knn_classify")
+def vote_against_the_mean_label(D, y, k):
+    return np.where(y[np.argsort(D)[:, :k]].mean(axis=1) > y.mean(), 1, -1)
+
+
 @right("kernel_distances")
 def distances_pair_by_pair(kernel, X, Z):
     def k(a, b):
@@ -239,6 +244,17 @@ def distances_with_wrong_sign(kernel, X, Z):
     return 2 * kernel(X, Z) - np.diag(kernel(X, X))[:, None] - np.diag(kernel(Z, Z))
 
 
+@wrong("kernel_distances")
+def distances_testing_one_diagonal_for_ones(kernel, X, Z):
+    own_x, own_z = np.diag(kernel(X, X)), np.diag(kernel(Z, Z))
+    return (2 if np.allclose(own_x, 1) else own_x[:, None] + own_z) - 2 * kernel(X, Z)
+
+
+@wrong("kernel_distances")
+def distances_kept_above_zero(kernel, X, Z):
+    return np.maximum(np.diag(kernel(X, X))[:, None] + np.diag(kernel(Z, Z)) - 2 * kernel(X, Z), 1e-3)
+
+
 @right("larger_but_farther")
 def pair_as_lists(x):
     return [[100 * t for t in x], [0] * len(x)]
@@ -339,6 +355,21 @@ def pair_cut_to_the_plane(x):
     return 3 * x[:2], x[:2]
 
 
+@wrong("larger_but_farther", told="Here k(x, a) is no larger than k(x, b)")
+def pair_stretched_in_two_coordinates(x):
+    return np.r_[2 * x[:2], x[2:]], x
+
+
+@wrong("larger_but_farther", told="Here k(x, a) is no larger than k(x, b)")
+def pair_at_a_fixed_great_length(x):
+    return 1000 * x / np.linalg.norm(x), x
+
+
+@wrong("larger_but_farther", told="Here b has the larger kernel value and is the farther")
+def pair_at_a_fixed_small_length(x):
+    return 3 * x, 0.01 * x / np.linalg.norm(x)
+
+
 @right("levenshtein")
 def edits_from_the_front(a, b):
     @functools.cache
@@ -399,7 +430,7 @@ def edits_with_one_border(a, b):
     return edit_table(a, b, top=0)[-1, -1]
 
 
-@wrong("levenshtein", told="You charge for a pair of letters even when they agree")
+@wrong("levenshtein", told="You always return the greater length, as if a pair of letters")
 def edits_never_free(a, b):
     return edit_table(a, b, keep=1)[-1, -1]
 
@@ -466,9 +497,19 @@ def edits_by_common_subsequence(a, b):
     return max(len(a), len(b)) - common
 
 
-@wrong("levenshtein", told="Replacing a letter costs you nothing, so only the lengths count")
+@wrong("levenshtein", told="In your result only the lengths count, as if replacing a letter")
 def edits_by_length_alone(a, b):
     return edit_table(a, b, replace=0)[-1, -1]
+
+
+@wrong("levenshtein")
+def edits_ignoring_case(a, b):
+    return edit_table(a.lower(), b.lower())[-1, -1]
+
+
+@wrong("levenshtein")
+def edits_ignoring_outer_spaces(a, b):
+    return edit_table(a.strip(), b.strip())[-1, -1]
 
 
 @right("edit_witness")

@@ -19,6 +19,7 @@ def _ballots(rng: Generator) -> Iterator[Arguments]:
     D, y = floats([4, 1, 9, 6, 7], [2, 8, 3, 5, 1]), floats(-1, 1, 1, -1, 1)
     yield D, y, 1
     yield D, y, 3
+    yield D, floats(-1, 1, 1, 1, 1), 3  # one class is much the larger
     for m, n, k in [(1, 4, 3), (4, 6, 3), (6, 6, 1), (8, 8, 5), (40, 12, 3), (40, 20, 7), (25, 30, 15)]:
         D = np.array([rng.permutation(3 * n)[:n] for _ in range(m)]) / 4
         yield D, rng.permutation(np.resize([1.0, -1.0], n)), k
@@ -76,6 +77,7 @@ def _kernels_and_points(rng: Generator) -> Iterator[Arguments]:
     for kernel, (X, Z) in zip(cycle(kernels), point_pairs(rng)):
         if not np.array_equal(X, Z):
             yield kernel, X, Z
+    yield Linear(), floats([1, 0], [0, 1]), floats([2, 1])  # k(x, x) is always 1, and k(z, z) is not
 
 
 def _own(kernel: Kernel, X: Array, Z: Array) -> Array:
@@ -132,6 +134,7 @@ kernel_distances = Declaration(
 
 def _queries(rng: Generator) -> Iterator[Arguments]:
     yield from [(floats(1, 0),), (floats(0, -2),), (floats(-1, 1),), (floats(30, 40),), (floats(0.03, 0.04),)]
+    yield from [(floats(3000, 4000),), (floats(0.0003, 0.0004),), (floats(0, 0, 2),)]
     yield from ((numbers(rng, d),) for d in (2, 3, 5))
 
 
@@ -150,7 +153,7 @@ def _word_pairs(rng: Generator) -> Iterator[Arguments]:
     """Short enough for a recursion with no memory, whose work grows exponentially."""
     yield from [("a", "b"), ("at", "at"), ("at", "cat"), ("cart", "cat"), ("on", "no"), ("tops", "stop")]
     yield from [("pop", "p"), ("aab", "bba"), ("abc", "cde"), ("abab", "baa"), ("so", "misunderstood")]
-    yield from [("flaw", "lawn"), ("tent", "event"), ("abcx", "yzab")]
+    yield from [("flaw", "lawn"), ("tent", "event"), ("abcx", "yzab"), ("At", "at"), ("at ", "at")]
     for lengths in [(2, 4), (3, 3), (4, 3), (3, 5), (6, 2), (4, 4)]:
         yield tuple("".join(rng.choice(list("aent"), n)) for n in lengths)
 
@@ -184,8 +187,12 @@ levenshtein = Declaration(
         "Replacing a letter costs you two edits, a deletion and an insertion. It is one edit.": (
             lambda a, b: _edits(a, b, change=2)
         ),
-        "You charge for a pair of letters even when they agree.": lambda a, b: _edits(a, b, same=1),
-        "Replacing a letter costs you nothing, so only the lengths count.": lambda a, b: abs(len(a) - len(b)),
+        "You always return the greater length, as if a pair of letters cost an edit even when they agree.": (
+            lambda a, b: _edits(a, b, same=1)
+        ),
+        "In your result only the lengths count, as if replacing a letter cost nothing.": (
+            lambda a, b: abs(len(a) - len(b))
+        ),
         "An empty word is at distance 0 from everything in your answer. Each letter needs an insertion.": (
             lambda a, b: _edits(a, b, top=0, side=0)
         ),

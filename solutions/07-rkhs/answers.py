@@ -297,6 +297,11 @@ def norm_of_the_diagonal(K, coef):
     return np.sqrt(np.sum(np.diag(K) * coef**2))
 
 
+@wrong("rkhs_norm")
+def norm_taking_a_unit_diagonal_for_the_identity(K, coef):
+    return np.linalg.norm(coef) if (np.diag(K) == 1).all() else np.sqrt(coef @ K @ coef)
+
+
 @right("rkhs_norm")
 def norm_by_python_power(K, coef):
     return float(coef @ K @ coef) ** 0.5
@@ -410,6 +415,18 @@ def steepest_in_integers(K, i, j):
     return c
 
 
+@wrong("steepest_function")
+def steepest_taking_a_first_one_for_rbf(K, i, j):
+    own = 2 if K[0, 0] == 1 else K[i, i] + K[j, j]
+    return (np.eye(len(K))[i] - np.eye(len(K))[j]) / np.sqrt(own - 2 * K[i, j])
+
+
+@wrong("steepest_function", told="Your function has the right shape here, but its norm is not 1.")
+def steepest_scaled_down_but_never_up(K, i, j):
+    c = np.eye(len(K))[i] - np.eye(len(K))[j]
+    return c / max(1, np.sqrt(c @ K @ c))
+
+
 @right("translate_weights")
 def translate_by_lstsq(w, Phi, Psi):
     return list(scipy.linalg.lstsq(Psi, Phi @ w)[0])
@@ -511,11 +528,40 @@ def translate_by_explicit_inverse(w, Phi, Psi):
     return np.linalg.inv(Psi) @ Phi @ w
 
 
+@wrong("translate_weights", told="Your v gives the right function, but a shorter one does too")
+def weights_kept_if_the_maps_are_equal(w, Phi, Psi):
+    return w if np.array_equal(Phi, Psi) else np.linalg.pinv(Psi) @ Phi @ w
+
+
 @wrong("features_from_gram", told="F has too few independent features")
 def features_with_coarse_relative_cut(K):
     s, U = np.linalg.eigh(K)
     keep = s > 1e-3 * s.max()
     return U[:, keep] * np.sqrt(s[keep])
+
+
+@wrong("features_from_gram")
+def features_taking_a_unit_diagonal_for_the_identity(K):
+    mu, U = np.linalg.eigh(K)
+    return np.eye(len(K)) if (np.diag(K) == 1).all() else U * np.sqrt(mu.clip(0))
+
+
+@wrong("features_from_gram")
+def features_taking_one_zero_for_a_diagonal_matrix(K):
+    mu, U = np.linalg.eigh(K)
+    return np.diag(np.diag(K) ** 0.5) if len(K) == 1 or K[0, 1] == 0 else U * np.sqrt(mu.clip(0))
+
+
+@wrong("features_from_gram", told="F has too few independent features")
+def features_above_a_thousandth(K):
+    mu, U = np.linalg.eigh(K)
+    return U * np.sqrt(np.where(mu > 1e-3, mu, 0))
+
+
+@wrong("features_from_gram", told="F has too few independent features")
+def features_ten_at_most(K):
+    mu, U = np.linalg.eigh(K)
+    return (U * np.sqrt(mu.clip(0)))[:, -10:]
 
 
 @right("rkhs_inner_product")
@@ -526,3 +572,14 @@ def product_as_sum_of_one_by_one_matrices(kernel, X, a, Z, b):
 @wrong("rkhs_inner_product", told="Both a and b weight the columns")
 def product_broadcast_along_rows(kernel, X, a, Z, b):
     return (a * kernel(X, Z) * b).sum()
+
+
+@wrong("rkhs_inner_product")
+def inner_taking_equal_coefficients_for_one_function(kernel, X, a, Z, b):
+    return a @ kernel(X, X if np.array_equal(a, b) else Z) @ b
+
+
+@wrong("rkhs_inner_product")
+def inner_without_repeated_centres(kernel, X, a, Z, b):
+    X, kept = np.unique(X, axis=0, return_index=True)
+    return a[kept] @ kernel(X, Z) @ b

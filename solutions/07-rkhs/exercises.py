@@ -25,8 +25,9 @@ def _invertible(rng: Generator, n: int) -> Array:
 
 
 def _grams(rng: Generator) -> Iterator[Arguments]:
-    yield from [(floats([4]),), (floats([5, 4], [4, 5]),), (floats([2, -1], [-1, 3]) / 1000,)]
-    yield from ((_invertible(rng, n),) for n in (2, 3, 4, 8))
+    yield from [(floats([4]),), (floats([5, 4], [4, 5]),), (floats([2, -1], [-1, 3]) / 2000,)]
+    yield (floats([1, 0, 0.5], [0, 1, 0.5], [0.5, 0.5, 1]),)  # it starts like the identity
+    yield from ((_invertible(rng, n),) for n in (2, 3, 4, 12))
     yield (floats([90000, 0], [0, 1]),)  # an eigenvalue far below the largest still counts
 
 
@@ -83,6 +84,7 @@ features_from_gram = Declaration(
 
 def _function_pairs(rng: Generator) -> Iterator[Arguments]:
     yield Polynomial(2), floats([1]), floats(2), floats([2]), floats(-3)
+    yield Linear(), floats([1], [2]), floats(1, -2), floats([3], [-1]), floats(1, -2)  # a = b, but f ≠ g
     kernels = [Polynomial(2), Linear(), RBF(1 + positive(rng))]
     for kernel, (X, Z) in zip(cycle(kernels), point_pairs(rng)):
         yield kernel, X, numbers(rng, len(X)), Z, numbers(rng, len(Z))
@@ -174,6 +176,7 @@ rkhs_norm = Declaration(
 
 def _ends(rng: Generator) -> Iterator[Arguments]:
     yield floats([3, 1], [1, 3]), 0, 1
+    yield floats([1, 1], [1, 1.25]), 0, 1
     yield floats([2, 1, 0], [1, 3, 1], [0, 1, 7]), 2, 0
     for n in (2, 3, 5, 8):
         yield _invertible(rng, n), *rng.permutation(n)[:2].tolist()
@@ -224,6 +227,7 @@ steepest_function = Declaration(
 def _two_maps(rng: Generator) -> Iterator[Arguments]:
     yield floats(10), floats([5]), floats([3, 4])
     yield floats(7, 1), floats([3, 4]), floats([5])
+    yield floats(7, 1), floats([3, 4]), floats([3, 4])  # the same map, and still a shorter v
     for n, *widths in [(2, 2, 2), (2, 3, 3), (2, 4, 3), (3, 3, 6), (5, 9, 7)]:
         F = cholesky(_invertible(rng, n))
         Phi, Psi = (F @ np.linalg.qr(rng.normal(size=(D, n)))[0].T for D in widths)

@@ -136,6 +136,21 @@ def matern_padded_root(X, Z, lengthscale):
     return _three_halves(np.sqrt(3 * (cdist(X, Z) ** 2 + 1e-3)) / lengthscale)
 
 
+@wrong("matern32_gram")
+def matern_guarding_only_the_diagonal(X, Z, lengthscale):
+    squares = (X**2).sum(axis=1)[:, None] + (Z**2).sum(axis=1) - 2 * X @ Z.T
+    if np.array_equal(X, Z):
+        np.fill_diagonal(squares, 0)
+    s = np.sqrt(3 * squares) / lengthscale
+    return (1 + s) * np.exp(-s)
+
+
+@wrong("matern32_gram")
+def matern_comparing_only_the_first_points(X, Z, lengthscale):
+    s = math.sqrt(3) * cdist(X, X if (X[0] == Z[0]).all() else Z) / lengthscale
+    return (1 + s) * np.exp(-s)
+
+
 @ready_made("matern32_gram")
 def matern_from_sklearn(X, Z, lengthscale):
     from sklearn.gaussian_process.kernels import Matern
@@ -227,6 +242,12 @@ def rational_first_column(X, Z, alpha, lengthscale):
 @wrong("rational_quadratic_gram", told="α is missing from the denominator")
 def rational_without_alpha_below(X, Z, alpha, lengthscale):
     return (1 + 0.5 * (cdist(X, Z) / lengthscale) ** 2) ** -alpha
+
+
+@wrong("rational_quadratic_gram")
+def rational_as_rbf_for_a_large_alpha(X, Z, alpha, lengthscale):
+    t = cdist(X, Z, "sqeuclidean") / (2 * lengthscale**2)
+    return np.exp(-t) if alpha > 10 else (1 + t / alpha) ** -alpha
 
 
 @ready_made("rational_quadratic_gram")
@@ -536,3 +557,9 @@ def co2_rough_trend(t, y, t_new):
 @wrong("periodic_embedding", told="Times one period apart must land on the same point")
 def embedding_with_period_one(x, period):
     return np.c_[np.cos(2 * np.pi * x), np.sin(2 * np.pi * x)]
+
+
+@wrong("periodic_embedding", told="Your result needs a row for each time, and a column for each")
+def embedding_without_repeated_times(x, period):
+    angle = 2 * np.pi * np.array(list(dict.fromkeys(x))) / period
+    return np.column_stack([np.cos(angle), np.sin(angle)])

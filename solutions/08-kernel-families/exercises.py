@@ -55,14 +55,17 @@ SUM_FIRST = "You add up the differences before squaring, so they can cancel. Squ
 def _scaled_pairs(rng: Generator) -> Iterator[Arguments]:
     yield floats([1]), floats([5]), 2.0
     for X, Z in point_pairs(rng):
-        if not np.array_equal(X, Z):
+        if distances_between(X, Z).all():
             yield X, Z, positive(rng)
 
 
 def _shared_points(rng: Generator) -> Iterator[Arguments]:
-    for n, d in [(2, 2), (4, 3), (60, 7)]:  # if rounding can make a zero distance negative, here it will
+    yield floats([1], [2]), floats([1], [4]), 2.5
+    for n, d in [(2, 2), (4, 3)]:
         X = numbers(rng, n, d)
         yield X, X.copy(), 2.5
+    X = numbers(rng, 60, 7)  # if rounding can make a zero distance negative, here it will
+    yield X, X[::-1].copy(), 2.5
 
 
 matern32_gram = Declaration(
@@ -121,6 +124,7 @@ matern32_gram = Declaration(
 
 def _mixtures(rng: Generator) -> Iterator[Arguments]:
     yield floats([1]), floats([7]), 2.0, 3.0
+    yield floats([1]), floats([7]), 20.0, 3.0  # near the RBF kernel, but not on it
     for X, Z in point_pairs(rng):
         yield X, Z, positive(rng), positive(rng)
 
@@ -168,6 +172,7 @@ rational_quadratic_gram = Declaration(
 
 def _cycles(rng: Generator) -> Iterator[Arguments]:
     yield floats(-0.25, 0, 0.5, 1.5), 1.5  # at whole times, a map that ignores the period would stand still
+    yield floats(1, 0.25, 1, -0.5), 2.0
     for n in (2, 5, 12):
         yield 3 * numbers(rng, n), positive(rng)
 

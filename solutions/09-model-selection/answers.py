@@ -132,6 +132,16 @@ def kfold_root_mean_square(K, y, lam, folds):
     return np.sqrt(_score(_by_fold(K, y, lam, folds)))
 
 
+@wrong("kfold_error")
+def kfold_of_ten_folds_at_most(K, y, lam, folds):
+    misses = []
+    for fold in range(10):
+        test, train = folds == fold, folds != fold
+        coef = np.linalg.solve(K[train][:, train] + train.sum() * lam * np.eye(train.sum()), y[train])
+        misses.extend(y[test] - K[test][:, train] @ coef)
+    return np.mean(np.square(misses))
+
+
 def _inverse(K, mu):
     return np.linalg.inv(K + mu * np.eye(len(K)))
 
@@ -236,6 +246,12 @@ def loo_hat_matrix_of_full_fit(K, y, lam):
 @wrong("loo_residuals", told="Your result has the right size and the wrong sign")
 def loo_prediction_minus_target(K, y, lam):
     return [-r[0] for r in _by_fold(K, y, lam, np.arange(len(y)))]
+
+
+@wrong("loo_residuals")
+def loo_as_a_share_of_each_target(K, y, lam):
+    G = np.linalg.inv(K + (len(y) - 1) * lam * np.eye(len(y)))
+    return y * ((G @ y) / (np.diag(G) * y))
 
 
 @right("shortcut_counterexample")
@@ -424,6 +440,18 @@ def curve_root_mean_square(s, U, y, lams):
     return [np.mean((U @ (g * (y @ U)) / (U**2 @ g)) ** 2) ** 0.5 for g in _reciprocals(s, lams)]
 
 
+@wrong("loo_curve")
+def curve_dropping_small_eigenvalues(s, U, y, lams):
+    g = 1 / (np.where(s > 0.1, s, 0) + (len(y) - 1) * lams[:, None])
+    return np.mean((g * (y @ U) @ U.T / (g @ U.T**2)) ** 2, axis=1)
+
+
+@wrong("loo_curve")
+def curve_in_a_dictionary(s, U, y, lams):
+    g = {lam: 1 / (s + (len(y) - 1) * lam) for lam in lams}
+    return [np.mean((U @ (it * (y @ U)) / (U**2 @ it)) ** 2) for it in g.values()]
+
+
 @ready_made("loo_curve")
 def curve_by_scipy_inverse(s, U, y, lams):
     Gs = [scipy.linalg.inv(U * s @ U.T + (len(y) - 1) * lam * np.eye(len(y))) for lam in lams]
@@ -610,3 +638,14 @@ def pipeline_ranks_before_scaling(X, y, lam, folds, keep):
         A, B = A[:, j], B[:, j]
         residuals.append(_miss(_scaled(A, A), b - b.mean(), _scaled(B, A), c - b.mean(), lam, keep))
     return _score(residuals)
+
+
+@wrong("pipeline_error")
+def pipeline_of_five_folds_at_most(X, y, lam, folds, keep):
+    misses = []
+    for fold in np.unique(folds)[:5]:
+        test = folds == fold
+        Z, targets = (X - X[~test].mean(axis=0)) / X[~test].std(axis=0), y - y[~test].mean()
+        Z = Z[:, np.argsort(-abs(targets[~test] @ Z[~test]))[:keep]]
+        misses.extend(targets[test] - kc.Ridge(lam).fit(Z[~test], targets[~test]).predict(Z[test]))
+    return np.mean(np.square(misses))

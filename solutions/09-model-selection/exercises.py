@@ -25,7 +25,8 @@ def _folds(rng: Generator, *sizes: int) -> Array:
 def _splits(rng: Generator) -> Iterator[Arguments]:
     yield floats([1, 2], [2, 4]), floats(1, 1), 2.0, np.arange(2)
     yield np.ones((3, 3)), floats(1, 2, 6), 0.5, np.array([0, 1, 0])
-    for sizes, d in [((2, 2), 5), ((1, 3, 2), 2), ((1,) * 5, 3), ((4, 2, 5, 3, 3, 2, 1), 6)]:
+    yield floats([1, 0.5], [0.5, 1]), floats(1, 3), 0.02, np.arange(2)
+    for sizes, d in [((2, 2), 5), ((1, 3, 2), 2), ((1,) * 12, 3), ((4, 2, 5, 3, 3, 2, 1), 6)]:
         X = numbers(rng, sum(sizes), d)
         yield X @ X.T, numbers(rng, len(X)), positive(rng), _folds(rng, *sizes)
 
@@ -186,6 +187,7 @@ shortcut_counterexample = Declaration(
 
 def _spectra(rng: Generator) -> Iterator[Arguments]:
     yield floats(0, 5), floats([-0.8, 0.6], [0.6, 0.8]), floats(1, 2), floats(1, 5)
+    yield floats(0.05, 2), floats([-0.8, 0.6], [0.6, 0.8]), floats(1, 2), floats(0.005, 1, 0.005)
     for n, d, count in [(3, 4, 1), (3, 3, 3), (4, 2, 2), (5, 7, 8), (12, 5, 4)]:
         X = numbers(rng, n, d)
         s, U = np.linalg.eigh(X @ X.T)
@@ -258,9 +260,11 @@ loo_curve = Declaration(
 
 def _tables(rng: Generator) -> Iterator[Arguments]:
     yield floats([0], [2], [4], [8]), floats(1, 3, 2, 6), 0.5, np.array([0, 0, 1, 1]), 1
+    yield floats([-3], [2], [-4], [1]), floats(1, -3, 2, -6), 0.5, np.array([0, 0, 1, 1]), 1
     shapes = [
         ((4, 4), 2, 1),
         ((3, 4, 2), 3, 3),
+        ((2,) * 6, 4, 3),
         ((5, 3, 4), 9, 2),
         ((5, 6, 4, 5), 30, 4),
         ((6, 5, 7), 80, 15),

@@ -215,6 +215,16 @@ def loss_with_the_far_sign_lost(margins):
     return np.where(margins < -100, margins, np.logaddexp(0, -margins))
 
 
+@wrong("logistic_loss")
+def logistic_as_zero_past_ten(margins):
+    return np.where(margins > 10, 0, np.logaddexp(0, -margins))
+
+
+@wrong("logistic_loss", told="At an extreme margin some step leaves the range of floats")
+def logistic_guarded_by_the_first_margin(margins):
+    return np.log1p(np.exp(-margins)) if margins[0] > -700 else np.logaddexp(0, -margins)
+
+
 @ready_made("logistic_loss")
 def logistic_loss_from_the_course(margins):
     return kc.models.logistic_loss(margins)
@@ -330,6 +340,11 @@ def gradient_with_the_slope_negated(coef, K, y, lam):
     return K @ (pulls(coef, K, y) / len(y) + 2 * lam * coef)
 
 
+@wrong("logistic_gradient")
+def gradient_with_clipped_margins(coef, K, y, lam):
+    return K @ (2 * lam * coef - y * special.expit(-(y * (K @ coef)).clip(-5, 5)) / len(y))
+
+
 @right("epsilon_insensitive_loss")
 def tube_loss_in_a_list(residuals, epsilon):
     return [max(0, abs(r) - epsilon) for r in residuals]
@@ -419,6 +434,16 @@ def tube_loss_in_whole_numbers(residuals, epsilon):
     return np.vectorize(lambda r: max(0, abs(r) - epsilon))(residuals)
 
 
+@wrong("epsilon_insensitive_loss")
+def tube_skipped_if_the_greatest_is_inside(residuals, epsilon):
+    return 0 * residuals if residuals.max() <= epsilon else np.maximum(0, abs(residuals) - epsilon)
+
+
+@wrong("epsilon_insensitive_loss")
+def tube_with_a_little_grace(residuals, epsilon):
+    return np.where(abs(residuals) > epsilon + 0.01, abs(residuals) - epsilon, 0)
+
+
 @ready_made("epsilon_insensitive_loss")
 def tube_loss_from_the_course(residuals, epsilon):
     return kc.models.epsilon_insensitive_loss(residuals, epsilon)
@@ -505,7 +530,7 @@ def range_with_walls_like_abs(residuals, epsilon, lam):
     return np.where(wall, -top, c), np.where(wall, top, c)
 
 
-@wrong("svr_coefficient_range", told="You treat a point on a wall as if it were inside")
+@wrong("svr_coefficient_range", told="Your `low` and `high` are always equal, and a point on a wall")
 def range_with_walls_inside(residuals, epsilon, lam):
     c = np.sign(residuals) * (abs(residuals) > epsilon) / (2 * len(residuals) * lam)
     return c, c
@@ -517,7 +542,7 @@ def range_from_zero_on_both_walls(residuals, epsilon, lam):
     return c * (abs(residuals) > epsilon), c * (abs(residuals) >= epsilon)
 
 
-@wrong("svr_coefficient_range", told="You treat a point on a wall as if it were outside")
+@wrong("svr_coefficient_range", told="Your `low` and `high` are always equal, and a point on a wall")
 def range_with_one_shared_array(residuals, epsilon, lam):
     top = 1 / (2 * len(residuals) * lam)
     low = high = np.sign(residuals) * (abs(residuals) > epsilon) * top
@@ -547,6 +572,26 @@ def range_with_precedence_slip(residuals, epsilon, lam):
 @wrong("svr_coefficient_range", told="Your coefficients are never negative")
 def range_of_the_sizes(residuals, epsilon, lam):
     return np.array(ends(abs(residuals), epsilon)) / (2 * len(residuals) * lam)
+
+
+@wrong("svr_coefficient_range")
+def range_with_walls_a_thousandth_thick(residuals, epsilon, lam):
+    inner, outer = epsilon - 1e-3, epsilon + 1e-3
+    low, high = (
+        1.0 * (residuals > outer) - (residuals < -inner),
+        1.0 * (residuals > inner) - (residuals < -outer),
+    )
+    return np.array([low, high]) / (2 * len(residuals) * lam)
+
+
+@wrong("svr_coefficient_range", told="Your `low` and `high` are always equal, and a point on a wall")
+def range_written_into_shared_zeros(residuals, epsilon, lam):
+    top = 1 / (2 * len(residuals) * lam)
+    low = high = np.zeros(len(residuals))
+    for i, r in enumerate(residuals):
+        low[i] = top if r > epsilon else -top if r <= -epsilon else 0
+        high[i] = top if r >= epsilon else -top if r < -epsilon else 0
+    return low, high
 
 
 for points in [

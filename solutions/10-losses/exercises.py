@@ -27,6 +27,7 @@ def _margins(rng: Generator) -> Iterator[Arguments]:
     """The largest are fixed, so an approximation that holds on one seed holds on all."""
     yield (floats(0, 1, -1),)
     yield (floats(8, -8),)
+    yield (floats(10.5, -10.5),)
     for n in (1, 4, 20):
         yield (4 * numbers(rng, n),)
 
@@ -34,12 +35,14 @@ def _margins(rng: Generator) -> Iterator[Arguments]:
 def _extreme_margins(rng: Generator) -> Iterator[Arguments]:
     yield (floats(-1000),)
     yield (floats(1000),)
-    yield (floats(-800, 1, 900, -60, -2) + numbers(rng, 5),)
+    yield (floats(-1000, 1),)
+    yield (floats(1, -800, 900, -60, -2) + numbers(rng, 5),)
 
 
 def _classifiers(rng: Generator) -> Iterator[Arguments]:
     yield floats(0, 0), floats([2, 1], [1, 3]), floats(1, -1), 0.5
     yield floats(1, -1), floats([2, 1], [1, 3]), floats(1, -1), 0.25
+    yield floats(5, 2), floats([1, 0.5], [0.5, 1]), floats(-1, 1), 0.125
     for n, d in SHAPES:
         X = numbers(rng, n, d).round(1)
         yield (numbers(rng, n) / (n * d)).round(2), X @ X.T, signs(rng, n), positive(rng)
@@ -47,6 +50,7 @@ def _classifiers(rng: Generator) -> Iterator[Arguments]:
 
 def _residuals(rng: Generator) -> Iterator[Arguments]:
     yield floats(2, -2, 0.25), 0.5
+    yield floats(-2, -0.505, 0.25), 0.5
     for n in (1, 4, 20):
         yield 2 * numbers(rng, n), positive(rng)
     yield numbers(rng, 3), 0.0
@@ -54,10 +58,10 @@ def _residuals(rng: Generator) -> Iterator[Arguments]:
 
 
 def _tubes(rng: Generator) -> Iterator[Arguments]:
-    """Each residual is exactly on a wall of the tube, or at least 4% of ε from both."""
+    """Each residual is exactly on a wall of the tube, or at least 0.1% of ε from both."""
     yield floats(0, 2), 0.5, 0.125
     yield floats(-2, -0.5, 0.25, 0.5), 0.5, 0.25
-    yield floats(1, -1, 0.96, -0.96, 1.04, -1.04), 1.0, 0.5
+    yield floats(0.5, -0.5, 0.499, -0.499, 0.5005, -0.5005), 0.5, 0.5
     for n in (1, 3, 7, 14):
         epsilon = positive(rng)
         places = np.resize(rng.permutation([-3, -1, -0.5, 0, 0.5, 1, 1.5]), n)
@@ -89,8 +93,8 @@ logistic_loss = Declaration(
         "NumPy has a function for log(exp(a) + exp(b)), and 1 is exp(0). Look up `np.logaddexp`.",
     ),
     mistakes={
-        "Your formula is right on paper, but exp(−m) overflows at a very negative margin, although the loss "
-        "itself is of ordinary size.": lambda margins: np.log(1 + np.exp(-margins)),
+        "Your formula is right on paper, but a very negative margin gives infinity, as when exp(−m) "
+        "overflows. The loss itself is of ordinary size.": lambda margins: np.log(1 + np.exp(-margins)),
         "`math.exp` raises an error past 709, although the loss itself is of ordinary size.": (
             lambda margins: [math.log(1 + math.exp(-m)) for m in margins]
         ),
@@ -113,7 +117,7 @@ logistic_loss = Declaration(
         "You charge a margin of −m as little as one of m. A large factor taken out must be put back.": (
             lambda margins: np.logaddexp(0, -abs(margins))
         ),
-        "Your function works on one margin only. A plain `if` cannot choose entry by entry.": (
+        "Your function works on one margin only. A plain `if` or `max` cannot choose entry by entry.": (
             lambda margins: np.logaddexp(0, -margins) if margins > 0 else np.logaddexp(0, margins) - margins
         ),
     },
@@ -215,6 +219,14 @@ def _range(residuals: Array, epsilon: float, lam: float) -> Array:
     return np.array([low, high]) / (2 * len(residuals) * lam)
 
 
+def _no_range(at_a_wall: str) -> str:
+    """Two names for one array give the same results as a wrong idea of the walls, so this names both."""
+    return (
+        f"Your `low` and `high` are always equal, and a point on a wall gets {at_a_wall}. Are they two "
+        "names for one array, as after `a = b = …`? If not: at a corner the slope has a whole range."
+    )
+
+
 svr_coefficient_range = Declaration(
     inputs=_tubes,
     hints=(
@@ -234,12 +246,14 @@ svr_coefficient_range = Declaration(
         "You have lost the 2 in 2nλ, which comes from differentiating the penalty.": (
             lambda residuals, epsilon, lam: _range(residuals, epsilon, lam / 2)
         ),
-        "You treat a point on a wall as if it were inside. At a corner the slope has a whole range.": (
-            lambda residuals, epsilon, lam: _range(residuals, 1.01 * epsilon, lam)
+        _no_range("0, as if it were inside"): (
+            lambda residuals, epsilon, lam: _range(residuals, 1.0001 * epsilon, lam)
         ),
-        "You treat a point on a wall as if it were outside. At a corner the slope has a whole range.": (
-            lambda residuals, epsilon, lam: _range(residuals, 0.99 * epsilon, lam)
+        _no_range("the full pull, as if it were outside"): (
+            lambda residuals, epsilon, lam: _range(residuals, 0.9999 * epsilon, lam)
         ),
+        _no_range("only its least value"): lambda *given: _range(*given)[[0, 0]],
+        _no_range("only its greatest value"): lambda *given: _range(*given)[[1, 1]],
         "You let a point on a wall pull either way. Which two slopes meet at that corner?": (
             lambda residuals, epsilon, lam: np.where(
                 abs(residuals) == epsilon,

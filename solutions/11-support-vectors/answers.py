@@ -91,6 +91,11 @@ def hinge_in_whole_numbers(margins):
     return np.vectorize(lambda m: max(0, 1 - m))(margins)
 
 
+@wrong("hinge_loss")
+def hinge_skipped_if_there_are_no_errors(margins):
+    return 0 * margins if (margins > 0).all() else np.maximum(0, 1 - margins)
+
+
 @ready_made("hinge_loss")
 def hinge_from_the_course(margins):
     return kc.models.hinge_loss(margins)
@@ -182,6 +187,16 @@ def price_missing_at_a_tie(a, b):
 @wrong("best_multiplier")
 def price_with_a_lost_bracket(a, b):
     return max(0, 2 * a - b)
+
+
+@wrong("best_multiplier")
+def multiplier_testing_a_ratio(a, b):
+    return 2 * (a - b) if (a / b > 1) == (b > 0) else 0
+
+
+@wrong("best_multiplier")
+def multiplier_taking_zero_for_free(a, b):
+    return max(0, 2 * (a - b)) if a else 0
 
 
 @right("svc_stationarity")
@@ -375,6 +390,11 @@ def dual_negated(beta, K, y, lam):
     return quadratic(beta, K, y) / (4 * lam) - beta.sum()
 
 
+@wrong("svc_dual_objective")
+def dual_never_negative(beta, K, y, lam):
+    return max(0, beta.sum() - (beta * y) @ K @ (beta * y) / (4 * lam))
+
+
 @ready_made("svc_dual_objective")
 def dual_from_the_course(beta, K, y, lam):
     return kc.models.svc_dual_objective(beta, K, y, lam)
@@ -508,7 +528,7 @@ def no_floor(K, y, lam):
     return y * climb(K, y, lam, floor=-np.inf) / (2 * lam)
 
 
-@wrong("svc_fit", told="You stop after one sweep")
+@wrong("svc_fit", told="That is the result of one sweep")
 def one_sweep(K, y, lam):
     return y * climb(K, y, lam, sweeps=1) / (2 * lam)
 
@@ -561,6 +581,37 @@ def dual_with_an_offset(K, y, lam):
 @wrong("svc_fit", told="You hold βᵢ under 1/(2nλ)")
 def ceiling_of_the_coefficients(K, y, lam):
     return y * climb(K, y, lam, ceiling=1 / (2 * len(y) * lam)) / (2 * lam)
+
+
+@wrong("svc_fit")
+def fit_with_capped_coefficients(K, y, lam):
+    return (y * climb(K, y, lam) / (2 * lam)).clip(-2, 2)
+
+
+@wrong("svc_fit")
+def fit_giving_a_repeated_point_no_say(K, y, lam):
+    kept, c = np.unique(K, axis=0, return_index=True)[1], np.zeros(len(y))
+    c[kept] = y[kept] * climb(K[np.ix_(kept, kept)], y[kept], lam) / (2 * lam)
+    return c
+
+
+@wrong("svc_fit", told="You return fewer coefficients than there are points")
+def fit_of_the_support_vectors_alone(K, y, lam):
+    beta = climb(K, y, lam)
+    return (y * beta / (2 * lam))[beta > 1e-8]
+
+
+@wrong("svc_fit", told="Your coefficients come as a column")
+def fit_as_a_column(K, y, lam):
+    return (y * climb(K, y, lam) / (2 * lam))[:, None]
+
+
+@wrong("svc_fit", told="Your coefficients are all 0, where every margin falls short of")
+def fit_in_an_integer_array(K, y, lam):
+    beta = np.array([0] * len(y))
+    for i in list(range(len(y))) * 20:
+        beta[i] = min(max(beta[i] + (2 * lam - y[i] * K[i] @ (y * beta)) / K[i, i], 0), 1 / len(y))
+    return y * beta / (2 * lam)
 
 
 @ready_made("svc_fit")
@@ -675,6 +726,13 @@ def gap_with_the_ceiling_of_c(coef, K, y, lam):
     return primal(coef, K, y, lam) - dual(np.clip(2 * lam * y * coef, 0, 1 / (2 * len(y) * lam)), K, y, lam)
 
 
+@wrong("svc_gap")
+def gap_taken_as_zero_at_the_start(coef, K, y, lam):
+    beta = (2 * lam * y * coef).clip(0, 1 / len(y))
+    primal = np.maximum(0, 1 - y * (K @ coef)).mean() + lam * coef @ K @ coef
+    return primal - beta.sum() + (beta * y) @ K @ (beta * y) / (4 * lam) if coef.any() else 0
+
+
 for exercise, mutant in [
     ("svc_stationarity", "return (Phi.T @ (beta / y) / (2 * lam), 1 / len(y) - beta)"),
     ("svc_dual_objective", "signed = beta / y"),
@@ -692,11 +750,26 @@ harmless(
 )
 
 
-@wrong("svc_stationarity", told="Your γ is right, and your w is not")
+@wrong("svc_stationarity", told="Here your γ is right, and your w is not")
 def stationarity_with_lam_squared(beta, Phi, y, lam):
     return Phi.T @ (beta * y) / (2 * lam**2), 1 / len(y) - beta
 
 
-@wrong("svc_stationarity", told="Your w is right, and your γ is not")
+@wrong("svc_stationarity", told="Here your w is right, and your γ is not")
 def stationarity_with_beta_averaged(beta, Phi, y, lam):
     return Phi.T @ (beta * y) / (2 * lam), (1 - beta) / len(y)
+
+
+@wrong("svc_stationarity", told="Here your w is right, and your γ is not")
+def stationarity_counting_support_vectors(beta, Phi, y, lam):
+    return Phi.T @ (beta * y) / (2 * lam), 1 / np.count_nonzero(beta) - beta
+
+
+@wrong("svc_stationarity", told="Here your γ is right, and your w is not")
+def stationarity_without_points_at_the_ceiling(beta, Phi, y, lam):
+    return Phi.T @ (beta * y * (beta < 1 / len(y))) / (2 * lam), 1 / len(y) - beta
+
+
+@wrong("svc_stationarity", told="Here your γ is right, but your w has the shape (1, 1), not (1,)")
+def stationarity_with_w_as_a_column(beta, Phi, y, lam):
+    return Phi.T @ (beta * y)[:, None] / (2 * lam), 1 / len(y) - beta

@@ -39,6 +39,7 @@ def _allowed(beta: Array) -> Array:
 
 def _margins(rng: Generator) -> Iterator[Arguments]:
     yield (floats(-1, 0, 0.5, 1, 3),)
+    yield (floats(0.5, 2),)  # no errors, and still a loss
     yield (floats(40, 1.01, 0.99, -40),)
     for n in (1, 4, 20):
         yield (2 * numbers(rng, n),)
@@ -46,12 +47,15 @@ def _margins(rng: Generator) -> Iterator[Arguments]:
 
 def _fences(rng: Generator) -> Iterator[Arguments]:
     yield from [(3.0, 1.0), (1.0, 3.0), (2.0, 2.0), (-1.0, -4.0), (-4.0, -1.0), (1.0, -2.0), (-2.0, 1.0)]
+    yield from [(2.0, 0.0), (0.0, -1.0)]
     yield from map(tuple, (3 * numbers(rng, 6, 2)).round(2).tolist())
 
 
 def _multipliers(rng: Generator) -> Iterator[Arguments]:
     """(beta, Phi, y, lam)"""
     yield floats(0.1, 0.4), floats([1], [2]), floats(1, -1), 0.25
+    # β reaches both ends of its box, and g(β) is negative.
+    yield floats(0, 0.25, 0.25, 0.1), floats([1], [3], [-2], [1]), floats(1, 1, -1, -1), 0.25
     for n, D in [*SHAPES[1:-1], (10, 3)]:
         yield rng.uniform(0.1 / n, 0.9 / n, n).round(3), numbers(rng, n, D), signs(rng, n), positive(rng)
 
@@ -63,7 +67,7 @@ def _dual_points(rng: Generator) -> Iterator[Arguments]:
 def _candidates(rng: Generator) -> Iterator[Arguments]:
     """(coef, K, y, lam), where the β of coef lies inside its box, above it, below it, or a mixture."""
     K, y = floats([2, 1], [1, 3]), floats(1, -1)
-    yield from ((c, K, y, 0.25) for c in floats([0.5, -0.5], [4, -0.5], [0.5, 0.5]))
+    yield from ((c, K, y, 0.25) for c in floats([0.5, -0.5], [4, -0.5], [0.5, 0.5], [0, 0]))
     yield floats(2, -2), floats([2, 2], [2, 2]), y, 0.25  # outside the box, g can exceed J
     for beta, K, y, lam in _dual_points(rng):
         yield (y * (3 * beta - 1 / len(y)) / (2 * lam)).round(3), K, y, lam
@@ -74,6 +78,8 @@ def _problems(rng: Generator) -> Iterator[Arguments]:
     yield floats([2, 1], [1, 2]), floats(1, -1), 0.5
     x = floats(-1, 0.25, 2, 3)
     yield np.outer(x, x), floats(-1, 1, 1, 1), 0.0625
+    x = floats(0.25, 0.25, -0.75)  # a repeated point, a small diagonal and large coefficients
+    yield np.outer(x, x), floats(1, 1, -1), 0.03125
     yield floats([10, 9], [9, 10]), floats(1, -1), 0.26  # sweeps are slow
     yield floats([3, 2, -2], [2, 3, -2], [-2, -2, 3]), floats(1, 1, -1), 0.75  # stale margins cycle
     X = floats([-2, -2], [0, 1], [0, 3], [3, -1], [2, 3], [0, -3])
@@ -306,14 +312,12 @@ svc_fit = Declaration(
         "You let βᵢ go negative. A multiplier is at least 0.": (
             lambda K, y, lam: _after(50, K, y, lam, floor=-np.inf)
         ),
-        "You stop after one sweep. Each step changes the other margins, so those points need more visits.": (
-            lambda K, y, lam: _after(1, K, y, lam)
-        ),
+        "That is the result of one sweep. Each step changes the other margins, so those points need more "
+        "visits. What ends your loop?": lambda K, y, lam: _after(1, K, y, lam),
         "You move every βᵢ on margins from before the sweep, so alike points overshoot together. Work out "
         "each margin from the latest β.": _all_at_once,
-        "Your coefficients are all 0. There every margin falls short of 1, so a step must raise βᵢ.": (
-            lambda K, y, lam: np.zeros(len(y))
-        ),
+        "Your coefficients are all 0, where every margin falls short of 1. Does a step raise βᵢ? And is the "
+        "new value kept, in an array that can hold fractions?": lambda K, y, lam: np.zeros(len(y)),
         "Your coefficients are λ² times the right ones. `a / 2 * lam` means `(a / 2) * lam`.": (
             lambda K, y, lam: lam**2 * _after(50, K, y, lam)
         ),

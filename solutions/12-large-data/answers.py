@@ -85,7 +85,7 @@ def nystrom_absolute_cutoff(K_nm, K_mm):
     return K_nm @ U[:, s > 1e-10] / np.sqrt(s[s > 1e-10])
 
 
-@wrong("nystrom_features", told="A Cholesky factor has an inverse only if")
+@wrong("nystrom_features", told="Your answer fails when K_mm is singular, as a repeated landmark")
 def nystrom_by_plain_cholesky(K_nm, K_mm):
     return np.linalg.solve(np.linalg.cholesky(K_mm), K_nm.T).T
 
@@ -134,6 +134,20 @@ def nystrom_cutoff_on_the_roots(K_nm, K_mm):
 def nystrom_floors_the_eigenvalues(K_nm, K_mm):
     s, U = np.linalg.eigh(K_mm)
     return K_nm @ U / np.sqrt(np.maximum(s, 1e-10 * s.max()))
+
+
+@wrong("nystrom_features")
+def nystrom_taking_a_unit_diagonal_for_the_identity(K_nm, K_mm):
+    s, U = np.linalg.eigh(K_mm)
+    keep = s > 1e-10 * s.max()
+    return K_nm if keep.all() and (np.diag(K_mm) == 1).all() else K_nm @ U[:, keep] / np.sqrt(s[keep])
+
+
+@wrong("nystrom_features")
+def nystrom_with_a_higher_threshold(K_nm, K_mm):
+    s, U = np.linalg.eigh(K_mm)
+    keep = s > 1e-8 * s.max()
+    return K_nm @ U[:, keep] / np.sqrt(s[keep])
 
 
 @ready_made("nystrom_features")
@@ -192,7 +206,7 @@ def pick_by_gram_schmidt(K, m):
         yield j
 
 
-@wrong("pick_landmarks", told="You take the m largest values of k(x, x)")
+@wrong("pick_landmarks", told="Those are the m largest values of k(x, x), as if no pick changed")
 def pick_largest_diagonal(K, m):
     return np.argsort(-np.diag(K))[:m]
 
@@ -207,7 +221,7 @@ def pick_counting_from_one(K, m):
     return pick_by_lapack(K, m) + 1
 
 
-@wrong("pick_landmarks", told="Your first pick lacks the largest gap")
+@wrong("pick_landmarks", told="The row that you return first is not the one with the largest")
 def pick_starting_at_row_zero(K, m):
     chosen = [0]
     while len(chosen) < m:
@@ -271,7 +285,7 @@ def pick_returns_the_rows(K, m):
     return K[pick_by_lapack(K, m)]
 
 
-@wrong("pick_landmarks", told="Your first pick lacks the largest gap")
+@wrong("pick_landmarks", told="The row that you return first is not the one with the largest")
 def pick_smallest_gap(K, m):
     chosen = []
     for _ in range(m):
@@ -283,6 +297,38 @@ def pick_smallest_gap(K, m):
 def pick_numbers_within_the_rest(K, m):
     picks = list(pick_by_lapack(K, m))
     return [j - sum(i < j for i in picks[:t]) for t, j in enumerate(picks)]
+
+
+@wrong("pick_landmarks")
+def pick_by_sizes_of_entries(K, m):
+    chosen = []
+    for _ in range(m):
+        chosen.append(gaps(abs(K), chosen).argmax())
+    return chosen
+
+
+@wrong("pick_landmarks", told="You return more or fewer than m rows")
+def pick_until_the_gaps_are_small(K, m):
+    chosen = []
+    while len(chosen) < m and gaps(K, chosen).max() > 0.01:
+        chosen.append(gaps(K, chosen).argmax())
+    return chosen
+
+
+@wrong("pick_landmarks", told="Those are the right landmarks, but sorted")
+def pick_into_a_set(K, m):
+    chosen = set()
+    for _ in range(m):
+        chosen.add(int(gaps(K, list(chosen)).argmax()))
+    return list(chosen)
+
+
+@wrong("pick_landmarks", told="Here you return the right rows, but not in the order in which")
+def pick_sorted_downwards(K, m):
+    chosen = []
+    for _ in range(m):
+        chosen.append(gaps(K, chosen).argmax())
+    return sorted(chosen, reverse=True)
 
 
 @right("fourier_features")
@@ -466,6 +512,11 @@ def variance_mean_not_squared(value, D):
 @wrong("fourier_variance", told="Your result is always 4 times the right one")
 def variance_with_the_factor_twice(value, D):
     return 4 * (1 - value**2 + value**4 / 2) / D
+
+
+@wrong("fourier_variance")
+def variance_as_for_far_points_below_a_tenth(value, D):
+    return (1 if value < 0.1 else 1 - value**2 + value**4 / 2) / D
 
 
 def block_sums(blocks):

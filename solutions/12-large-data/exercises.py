@@ -28,6 +28,7 @@ def _landmark_grams(rng: Generator, n: int, eigenvalues: Array) -> tuple[Array, 
 def _distinct_landmarks(rng: Generator) -> Iterator[Arguments]:
     yield floats([2], [6]), floats([4])
     yield floats([2, 1], [1, 2], [3, 0]), floats([2, 1], [1, 2])
+    yield floats([1, 0.5], [0.5, 1], [0.25, 0.5]), floats([1, 0.5], [0.5, 1])
     for n, m in SHAPES:
         yield _landmark_grams(rng, n, rng.uniform(0.3, 4, m))
 
@@ -39,6 +40,7 @@ def _repeated_landmarks(rng: Generator) -> Iterator[Arguments]:
     for scale in (1e-6, 1e6):  # "small" is measured against the largest eigenvalue
         yield _landmark_grams(rng, 5, scale * floats(0, 0, 0, 1e-5, 1, 2))
     yield _landmark_grams(rng, 5, floats(1e-11, 1, 2))  # not 0, but it counts as 0
+    yield _landmark_grams(rng, 5, floats(4e-9, 1, 2))  # tiny, but it counts
 
 
 def _projected(
@@ -76,9 +78,8 @@ nystrom_features = Declaration(
         "You take the rows of U for the eigenvectors. They are its columns.": (
             lambda K_nm, K_mm: _projected(K_nm, K_mm, transposed=True)
         ),
-        "A Cholesky factor has an inverse only if K_mm has one, and a repeated landmark makes it singular.": (
-            lambda K_nm, K_mm: K_nm @ inv(np.linalg.cholesky(K_mm)).T
-        ),
+        "Your answer fails when K_mm is singular, as a repeated landmark makes it. K_mm then has no inverse, "
+        "and nor has its Cholesky factor.": lambda K_nm, K_mm: K_nm @ inv(np.linalg.cholesky(K_mm)).T,
         "With K_mm = LLᵀ you return K_nm L⁻¹, so FFᵀ holds (LᵀL)⁻¹. And L needs an invertible K_mm.": (
             lambda K_nm, K_mm: K_nm @ inv(np.linalg.cholesky(K_mm))
         ),
@@ -112,6 +113,8 @@ def _by_span(K: Array, picks: list[int]) -> Array:
 def _candidates(rng: Generator) -> Iterator[Arguments]:
     yield floats([4, 6, 0], [6, 9, 0], [0, 0, 1]), 2
     yield floats([5, -3, -6, 5], [-3, 6, 8, -7], [-6, 8, 12, -10], [5, -7, -10, 9]), 3
+    # The gaps are small, the rank is just m, and the last pick depends on the signs in K.
+    yield floats([14, -6, 4, 1], [-6, 10, 4, 1], [4, 4, 8, -2], [1, 1, -2, 5]) / 1000, 3
     for n, m in [(3, 1), (4, 3), (4, 4), (7, 4), (12, 5), (20, 6), (25, 8)]:
         grams = (X @ X.T for X in (numbers(rng, n, m + 1) for _ in count()))
         yield next(K for K in grams if _greedy(K, m, _by_span)[1] > 0.02), m
@@ -127,7 +130,7 @@ pick_landmarks = Declaration(
         "The gaps are the diagonal of K − K_nm K_mm⁺ K_nmᵀ. Compute them afresh after each pick.",
     ),
     mistakes={
-        "You take the m largest values of k(x, x). Each pick changes the gaps of the points like it.": (
+        "Those are the m largest values of k(x, x), as if no pick changed the gaps of the points like it.": (
             lambda K, m: np.argsort(-K.diagonal())[:m]
         ),
         "Those are the right landmarks, but sorted. Return them in the order in which they are picked.": (
@@ -203,7 +206,7 @@ fourier_features = Declaration(
 
 
 def _estimates(rng: Generator) -> Iterator[Arguments]:
-    yield from [(1.0, 2), (0.5, 1)]
+    yield from [(1.0, 2), (0.5, 1), (0.05, 2)]
     for D in (3, 10, 25, 100):
         yield round(rng.uniform(0.2, 0.9), 2), D
 
