@@ -44,7 +44,7 @@ def regressions(rng: Generator) -> Iterator[Arguments]:
 def kernel_regressions(rng: Generator) -> Iterator[Arguments]:
     """(K, y, lam), with K singular in some and invertible in others, and one with a unit diagonal."""
     first, *rest = ((X @ X.T, y, lam) for X, y, lam in regressions(rng))
-    yield from (first, (floats([1, 0.5], [0.5, 1]), floats(1, 3), 0.25), *rest)
+    yield from (first, (floats([1, 0.5], [0.5, 1]), floats(1, -2), 0.25), *rest)
 
 
 def point_pairs(rng: Generator) -> Iterator[Arguments]:

@@ -53,7 +53,7 @@ def _circles(rng: Generator) -> Iterator[Arguments]:
 
 
 def _sizes(rng: Generator) -> Iterator[Arguments]:
-    yield from [(2, 2), (1, 3), (3, 1), (3, 2), (4, 0), (2, 5), (3, 3)]
+    yield from [(2, 2), (1, 3), (3, 1), (3, 2), (1, 0), (4, 0), (2, 5), (3, 3)]
     yield from map(tuple, rng.integers([(4, 3), (8, 2), (2, 6)], [(8, 6), (20, 4), (5, 9)]).tolist())
     yield 30, 2  # (d + degree)! is too large for NumPy's integers
 

@@ -70,7 +70,7 @@ krr_fit = Declaration(
 
 def _predictions(rng: Generator) -> Iterator[Arguments]:
     yield Linear(), floats([1], [2]), floats(2, -3), floats([3], [5])
-    yield Polynomial(2), floats([1], [2]), floats(0.0005, -0.0002), floats([3])
+    yield Linear() + Polynomial(2), floats([1], [2]), floats(0.0005, -0.0002), floats([3])
     for i, (X, X_new) in enumerate(point_pairs(rng)):
         yield Polynomial(1 + i % 3, positive(rng)), X, numbers(rng, len(X)), X_new
 

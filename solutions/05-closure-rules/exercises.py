@@ -241,6 +241,7 @@ gaussian_by_rules = Declaration(
 
 def _bumps(rng: Generator) -> Iterator[Arguments]:
     yield floats([1]), floats([4]), 3.0
+    yield floats([1]), floats([4], [1]), 3.0
     for X, Z in point_pairs(rng):
         yield X, Z, round(positive(rng) * X.shape[1] ** 0.5, 2)
 

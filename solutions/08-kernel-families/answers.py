@@ -136,7 +136,7 @@ def matern_padded_root(X, Z, lengthscale):
     return _three_halves(np.sqrt(3 * (cdist(X, Z) ** 2 + 1e-3)) / lengthscale)
 
 
-@wrong("matern32_gram")
+@wrong("matern32_gram", told="squared distance from itself just below 0")
 def matern_guarding_only_the_diagonal(X, Z, lengthscale):
     squares = (X**2).sum(axis=1)[:, None] + (Z**2).sum(axis=1) - 2 * X @ Z.T
     if np.array_equal(X, Z):

@@ -61,11 +61,10 @@ def _scaled_pairs(rng: Generator) -> Iterator[Arguments]:
 
 def _shared_points(rng: Generator) -> Iterator[Arguments]:
     yield floats([1], [2]), floats([1], [4]), 2.5
-    for n, d in [(2, 2), (4, 3)]:
+    yield floats([1], [2]), floats([1], [2]), 2.5
+    for n, d in [(2, 2), (4, 3), (60, 7)]:  # if rounding can make a zero distance negative, here it will
         X = numbers(rng, n, d)
-        yield X, X.copy(), 2.5
-    X = numbers(rng, 60, 7)  # if rounding can make a zero distance negative, here it will
-    yield X, X[::-1].copy(), 2.5
+        yield X, X[::-1].copy(), 2.5
 
 
 matern32_gram = Declaration(

@@ -122,6 +122,7 @@ def _of_inverse(formula: Function) -> Function:
 
 def _small_fits(rng: Generator) -> Iterator[Arguments]:
     yield floats([1, 2], [2, 4]), floats(1, 1), 1.0
+    yield floats([0, 0], [0, 4]), floats(1, 2), 1.0
     yield from kernel_regressions(rng)
 
 
