@@ -46,7 +46,9 @@ class Working:
         return f'<div style="overflow-x:auto"><table style="margin:.4em 0">{body}</table></div>'
 
     def _repr_html_(self) -> str:
-        fault = f"{self.fault.mistake}\n{self.fault.detail}" if self.fault else ""
+        if not self.fault:
+            return self.table()
+        fault = f"{self.fault.mistake}\n{self.fault.detail}"
         return f'{self.table()}<pre style="white-space:pre-wrap">{escape(fault)}</pre>'
 
     def __repr__(self) -> str:
@@ -104,8 +106,8 @@ class Proof(Problem):
             for name in reversed(self.scope):  # an abbreviation may use earlier ones
                 used |= names_in(self.scope[name]) if name in used else set()
             values = ", ".join(f"{name} = {_shown(example[name])}" for name in example if name in used)
-            detail = f"Every fact holds when {values}.\n" if values else ""
-            detail += f"The side before is {_shown(left)}, and the side after is {_shown(right)}."
+            detail = f"The facts allow {values}.\n" if values else ""
+            detail += f"Then its left side is {_shown(left)}, and its right side is {_shown(right)}."
             return Wrong(detail, f"Link {number} is false.")
         advice = "Split it, so that each link has one reason: a fact, a gradient or a square."
         if not isinstance(link[1], ast.Eq):
@@ -132,4 +134,4 @@ def scratch(name: str, text: str) -> Working:
 
 
 def _shown(value: Any) -> str:
-    return show(np.round(np.asarray(value, float), 9))
+    return show(np.round(np.asarray(value, float), 12))

@@ -5,7 +5,6 @@ number is a word too, of shape 1 × 1. Known equations, such as UᵀU = I, rewri
 identity, so two matrices with one standard form are equal at every size. Equal matrices may have two.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import groupby
@@ -71,6 +70,32 @@ def is_square(word: Word) -> bool:
     return len(word) % 2 == 0 and word == flip(word)
 
 
+def is_nonnegative(term: Term) -> bool:
+    """Whether the term is plainly ≥ 0 or, if it is a matrix, positive semi-definite."""
+    signs = (
+        power % 2 == 0 or w[0].kind in ("positive", "nonnegative") or is_square(w)
+        for w, power in term.numbers
+    )
+    return term.coefficient > 0 and is_square(term.word) and all(signs)
+
+
+def is_entrywise(column: Word) -> bool:
+    """Whether the column is a product, entry by entry, of named vectors."""
+    return column[-1].name == "ones" and all(a.kind == "diagonal" for a in column[:-1])
+
+
+def count(variable: Letter, word: Word) -> int:
+    """How many of the word's letters depend on the variable."""
+    return sum(variable.name in a.variables for a in word)
+
+
+def partner(variable: Letter, number: Word) -> Word | None:
+    """The u, if the number is uᵀ times the variable, and u does not depend on that."""
+    return next(
+        (flip(w[:-1]) for w in (number, flip(number)) if w[-1] == variable and count(variable, w) == 1), None
+    )
+
+
 def find(part: Word, word: Word) -> int | None:
     return next((at for at in range(len(word)) if word[at : at + len(part)] == part), None)
 
@@ -83,7 +108,8 @@ def replacements(zero: Matrix) -> Iterator[tuple[Word, list[Term]]]:
     """Each way to solve the equation `zero` = 0 for one of its words."""
     for term in zero.terms:
         others = [other for other in zero.terms if other != term]
-        for old in [term.word] if term.word else [word for word, power in term.numbers if power == 1]:
+        numbers = [word for word, power in term.numbers if power == 1 and zero.shape == "11"]
+        for old in [term.word] if term.word else numbers:
             rest = Term((), tuple(it for it in term.numbers if it[0] != old), -term.coefficient)
             if all(map(is_positive, dict(rest.numbers))) and all(find(old, w) is None for w in words(others)):
                 yield old, [other.times(rest.reciprocal()) for other in others]
@@ -104,23 +130,29 @@ class Rewriter:
         self.rules[old] = new
 
     def collect(self, shape: str, terms: Iterable[Term]) -> Matrix:
+        return self.merge(shape, (part for term in terms for part in self.standard(term)))
+
+    def merge(self, shape: str, terms: Iterable[Term]) -> Matrix:
+        """The sum of terms that are each in the standard form."""
         total: dict[tuple[Word, Any], Fraction] = {}
-        for start in terms:
-            pending = [start]
-            while pending:
-                term = pending.pop()
-                self.budget.spend(2 + len(term.word) + sum(len(word) for word, _ in term.numbers))
-                powers: Counter[Word] = Counter()
-                for word, power in term.numbers:
-                    powers[word] += power
-                numbers = tuple(sorted(it for it in powers.items() if it[1]))
-                term = Term(tidy(term.word), numbers, term.coefficient)
-                if (simpler := self.rewrite(term)) is not None:
-                    pending += simpler
-                    continue
-                total[term[:2]] = value = total.get(term[:2], 0) + term.coefficient
-                self.budget.spend(((value.numerator * value.denominator).bit_length() // 64) ** 2)
+        for term in terms:
+            total[term[:2]] = value = total.get(term[:2], 0) + term.coefficient
+            self.budget.spend(1 + ((value.numerator * value.denominator).bit_length() // 64) ** 2)
         return Matrix(shape, tuple(sorted(Term(*key, value) for key, value in total.items() if value)))
+
+    def standard(self, start: Term) -> Iterator[Term]:
+        """Terms in the standard form that add up to this one."""
+        pending = [start]
+        while pending:
+            word, numbers, coefficient = pending.pop()
+            self.budget.spend(2 + len(word) + len(numbers))
+            powers: dict[Word, Any] = {}
+            for number, power in numbers:
+                powers[number] = powers.get(number, 0) + power
+            term = Term(tidy(word), tuple(sorted(it for it in powers.items() if it[1])), coefficient)
+            if (simpler := self.rewrite(term)) is None:
+                yield term
+            pending += simpler or []
 
     def rewrite(self, term: Term) -> list[Term] | None:
         """The terms after one move towards the standard form, or None if there is none to make."""

@@ -83,7 +83,7 @@ class Step:
         lemmas = [line for step in self.using if step.status == Status.PROVED for line in step.lines]
         for left, relation, right in claims([*self.derivation.given, *lemmas]):
             if isinstance(relation, ast.Eq):
-                symbols.learn(evaluate(left, scope, symbols), evaluate(right, scope, symbols))
+                symbols.learn(*symbols.values(scope, left, right))
         verdicts = [symbols.proves(*claim, scope) for claim in claims(self.lines)]
         return all(verdicts)
 

@@ -1,4 +1,4 @@
-"""Small arrays that meet a problem's facts, on which to refute a link. They decide no mark, only a message."""
+"""Small arrays that meet a problem's facts, on which to refute a link. They never decide a mark."""
 
 import ast
 from contextlib import suppress

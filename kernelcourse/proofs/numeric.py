@@ -148,7 +148,7 @@ class Numbers:
         return np.linalg.inv(self.blur(a)) if np.ndim(a) else np.reciprocal(a)
 
     def entry(self, array: Array, index: int) -> Array:
-        return array[index]
+        return array if array is ZERO else array[index]
 
     def loss(self, label: float, prediction: float) -> float:
         """Any function would do. This one is neither convex nor smooth."""

@@ -1,14 +1,13 @@
 """Something to prove from stated facts, and the verdict on each link of a student's chain."""
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, pairwise
 
 from kernelcourse.proofs.derivation import Claim, definitions
 from kernelcourse.proofs.notation import SHAPES
-from kernelcourse.proofs.numeric import Budget, evaluate
+from kernelcourse.proofs.numeric import Budget
 from kernelcourse.proofs.reader import Reader
 from kernelcourse.proofs.symbolic import Symbols
 
@@ -70,34 +69,34 @@ class Problem:
     def read(self, text: str) -> ast.Compare:
         return Reader(text, dict.fromkeys(self.arrays, 0) | self.abbreviations | FUNCTIONS).chain()
 
+    @cached_property
+    def ways(self) -> list[tuple[str, Symbols]]:
+        """An algebra for each way to apply each fact, likeliest first. A gradient may stay unworked."""
+        found = []
+        for number, (left, _, right) in enumerate(self.equations, 1):
+            for moves in [("gradient",), ()] if "grad" in names_in(left, right) else [()]:
+                for way in count():
+                    symbols = self.symbols(Budget(), *moves)
+                    if not symbols.learn(*symbols.values(self.scope, left, right), way):
+                        break
+                    found.append((way, f"fact {number}", symbols))
+        return [it[1:] for it in sorted(found, key=lambda it: it[0])]
+
     def reason(self, link: Claim, budget: Budget) -> str | None:
         """The one thing that justifies the link, if there is one. Shapes that do not fit raise ValueError."""
-        is_equation = isinstance(link[1], ast.Eq)
-        if self.symbols(budget).proves(*link, self.scope):
-            return "algebra" if is_equation else "a square"
-        move, label = ("gradient", "a gradient") if is_equation else ("square", "a square")
-        if self.symbols(budget, move).proves(*link, self.scope):
-            return label
-        for number, fact in enumerate(self.equations if is_equation else [], 1):
-            if any(symbols.proves(*link, self.scope) for symbols in self.knowing(fact, budget)):
-                return f"fact {number}"
-        return None
-
-    def knowing(self, fact: Claim, budget: Budget) -> Iterator[Symbols]:
-        """An algebra for each way to apply the fact. A gradient in it may be worked out, or left as it is."""
-        for moves in [("gradient",), ()] if "grad" in names_in(*fact) else [()]:
-            for way in count():
-                symbols = self.symbols(budget, *moves)
-                if not symbols.learn(*(evaluate(side, self.scope, symbols) for side in fact[::2]), way):
-                    break
-                symbols.moves = ()
-                yield symbols
+        if not isinstance(link[1], ast.Eq):
+            tries = [("a square", self.symbols(budget)), ("a square", self.symbols(budget, "square"))]
+        else:
+            tries = [("algebra", self.symbols(budget))]
+            tries += [("a gradient", self.symbols(budget, "gradient"))] * ("grad" in names_in(*link))
+            tries += [(label, symbols.with_same_rules(budget)) for label, symbols in self.ways]
+        return next((label for label, symbols in tries if symbols.proves(*link, self.scope)), None)
 
     def follows(self, link: Claim, budget: Budget) -> bool:
         """Whether the algebra proves the link when it may use everything at once."""
         symbols = self.symbols(budget, "gradient", "inverse")
         for left, _, right in self.equations:
-            symbols.learn(evaluate(left, self.scope, symbols), evaluate(right, self.scope, symbols))
+            symbols.learn(*symbols.values(self.scope, left, right))
         return symbols.proves(*link, self.scope)
 
     def shortfall(self, chain: ast.Compare, budget: Budget) -> str:
@@ -108,7 +107,7 @@ class Problem:
             if side is None:
                 return names_in(end) <= {*self.in_terms_of, *FUNCTIONS, "i", "j", "n", "ones", "I_n"}
             symbols = self.symbols(budget)
-            a, b = (evaluate(it, self.scope, symbols) for it in (end, side))
+            a, b = symbols.values(self.scope, end, side)
             return (a == b or not (a.terms or b.terms)) and not symbols.doubt
 
         sides = goal.left, next(iter(goal.comparators), None)

@@ -10,9 +10,11 @@ from kernelcourse.proofs.algebra import (
     Matrix,
     Rewriter,
     Term,
-    Word,
+    count,
     flip,
-    is_square,
+    is_entrywise,
+    is_nonnegative,
+    partner,
     replacements,
     words,
 )
@@ -26,32 +28,6 @@ def require(fits: bool, complaint: str, *matrices: Matrix) -> None:
     if not fits:
         shapes = ("a number" if a.shape in ("11", ANY) else " × ".join(a.shape) for a in matrices)
         raise ValueError("the shapes do not fit: " + complaint.format(*shapes))
-
-
-def is_nonnegative(term: Term) -> bool:
-    """Whether the term is plainly ≥ 0 or, if it is a matrix, positive semi-definite."""
-    signs = (
-        power % 2 == 0 or w[0].kind in ("positive", "nonnegative") or is_square(w)
-        for w, power in term.numbers
-    )
-    return term.coefficient > 0 and is_square(term.word) and all(signs)
-
-
-def is_entrywise(column: Word) -> bool:
-    """Whether the column is a product, entry by entry, of named vectors."""
-    return column[-1].name == "ones" and all(a.kind == "diagonal" for a in column[:-1])
-
-
-def count(variable: Letter, word: Word) -> int:
-    """How many of the word's letters depend on the variable."""
-    return sum(variable.name in a.variables for a in word)
-
-
-def partner(variable: Letter, number: Word) -> Word | None:
-    """The u, if the number is uᵀ times the variable, and u does not depend on that."""
-    return next(
-        (flip(w[:-1]) for w in (number, flip(number)) if w[-1] == variable and count(variable, w) == 1), None
-    )
 
 
 class Symbols(Rewriter):
@@ -69,6 +45,16 @@ class Symbols(Rewriter):
         self.inverted: list[Matrix] = []
         self.depth = 0  # how many sums and gradients enclose us: it keeps their variables apart
         self.doubt = ""  # why some value could not be worked out. Nothing is proved after that.
+
+    def with_same_rules(self, budget: Budget) -> "Symbols":
+        """A fresh algebra that knows what this one has learned, and makes no other move."""
+        fresh = Symbols(shapes=self.shapes, budget=budget)
+        fresh.rules, fresh.squares, fresh.names = dict(self.rules), dict(self.squares), dict(self.names)
+        fresh.doubt = self.doubt
+        return fresh
+
+    def values(self, scope: Scope, left: ast.AST, right: ast.AST) -> tuple[Matrix, Matrix]:
+        return evaluate(left, scope, self), evaluate(right, scope, self)
 
     def word(self, *letters: Letter) -> Matrix:
         return self.collect(letters[0].shape[0] + letters[-1].shape[1], [Term(letters)])
@@ -108,7 +94,7 @@ class Symbols(Rewriter):
 
     def add(self, a: Matrix, b: Matrix) -> Matrix:
         require(a.shape == b.shape or ANY in (a.shape, b.shape), "one is {}, and the other is {}", a, b)
-        return self.collect(b.shape if a.shape == ANY else a.shape, a.terms + b.terms)
+        return self.merge(b.shape if a.shape == ANY else a.shape, a.terms + b.terms)
 
     def subtract(self, a: Matrix, b: Matrix) -> Matrix:
         return self.add(a, self.matmul(self.number(-1), b))
@@ -128,7 +114,10 @@ class Symbols(Rewriter):
                 return self.collect(
                     "11", [Term((self.opaque("square", "11", "nonnegative", v),)).times(p).times(q)]
                 )
-        return self.collect(shape, (s.times(t) for s in a.terms for t in b.terms))
+        is_scaling = [term[:2] for term in a.terms] == [((), ())]
+        return (self.merge if is_scaling else self.collect)(
+            shape, (s.times(t) for s in a.terms for t in b.terms)
+        )
 
     def unscaled(self, a: Matrix) -> tuple[Term, Matrix]:
         """A number other than 0 and a matrix whose product is `a`. Multiples of `a` share the matrix."""
@@ -136,7 +125,7 @@ class Symbols(Rewriter):
         return scale.reciprocal(), self.collect(a.shape, (term.times(scale) for term in a.terms))
 
     def entry(self, a: Matrix, basis_vector: Matrix) -> Matrix:
-        require(a.shape[0] == "n", "an index counts the n points, and cannot be applied to {}", a)
+        require(a.shape[0] in "n0", "an index counts the n points, and cannot be applied to {}", a)
         return self.matmul(self.transpose(a), basis_vector)
 
     def reciprocal(self, a: Matrix) -> Matrix:
@@ -231,14 +220,17 @@ class Symbols(Rewriter):
         return self.collect(point.shape, terms)
 
     def learn(self, left: Matrix, right: Matrix, way: int = 0) -> bool:
-        """Use left = right from now on, if it can be solved in so many ways. The first replace a word of `left`."""
-        ways = sorted(replacements(self.subtract(left, right)), key=lambda it: it[0] not in words(left.terms))
+        """Use left = right from now on, solved in the given way. Return False if there is no such way."""
+        ways = sorted(
+            replacements(self.subtract(left, right)),
+            key=lambda it: (it[0] not in words(left.terms), len(it[0])),
+        )
         if way < len(ways):
             self.add_rule(*ways[way])
         return way < len(ways)
 
     def proves(self, left: ast.AST, relation: ast.cmpop, right: ast.AST, scope: Scope) -> bool:
-        a, b = (evaluate(side, scope, self) for side in (left, right))
+        a, b = self.values(scope, left, right)
         gap = self.subtract(b, a) if isinstance(relation, ast.LtE) else self.subtract(a, b)
         if not isinstance(relation, ast.Eq):
             return all(map(is_nonnegative, self.scalar(gap).terms)) and not self.doubt

@@ -1,6 +1,6 @@
 """Model-written answers to sheet 1, each with the verdict that it must get.
 
-tests/proofs/test_problems.py also reverses each right chain, and corrupts each of its links.
+tests/journeys/test_proofs.py also corrupts each link of the masters' chains.
 """
 
 import math
@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 import kernelcourse as kc
-from kernelgrade.authoring.answers import right, wrong
+from kernelgrade.authoring.answers import harmless, right, wrong
 
 
 @right("prove_same_core")
@@ -538,7 +538,7 @@ def weighting_rule_slip():
     return "sum(sum(v[i] * f[i] * K[i, j] * f[j] * v[j], j), i) = sum(v[i]**2 * f[i]**2 * K[i, i], i) >= 0"
 
 
-@wrong("prove_weighting_rule", told="Link 1 is true, but")
+@wrong("prove_weighting_rule", told="Link 1 may be true")
 def weighting_rule_jump():
     return "sum(sum(v[i] * f[i] * K[i, j] * f[j] * v[j], j), i) >= 0"
 
@@ -659,8 +659,9 @@ def gaussian_factors_open_bracket():
     return "exp(-norm(x - z)**2 / (2*lengthscale**2)) = ("
 
 
+DIVISORS = np.arange(1, 13)
 TOTIENTS = np.array([1, 1, 2, 2, 4, 2, 6, 4, 6, 4, 10, 4])
-GCDS = np.gcd.outer(np.arange(1, 13), np.arange(1, 13))
+GCDS = np.gcd.outer(DIVISORS, DIVISORS)
 
 
 @right("settle_max")
@@ -800,7 +801,7 @@ def log_outside_the_domain():
 
 @right("settle_gcd")
 def gcd_by_a_table():
-    return kc.Linear().compose(lambda X: (X % np.arange(1, 13) == 0) * np.sqrt(TOTIENTS))
+    return kc.Linear().compose(lambda X: (X % DIVISORS == 0) * np.sqrt(TOTIENTS))
 
 
 @right("settle_gcd")
@@ -810,7 +811,7 @@ def gcd_by_cholesky():
 
 @right("settle_gcd")
 def gcd_scaled():
-    return 4 * kc.Linear().compose(lambda X: (X % np.arange(1, 13) == 0) * np.sqrt(TOTIENTS / 4))
+    return 4 * kc.Linear().compose(lambda X: (X % DIVISORS == 0) * np.sqrt(TOTIENTS / 4))
 
 
 @wrong("settle_gcd", told="another function")
@@ -921,3 +922,11 @@ def shared_subsets_short_v():
 @wrong("settle_shared_subsets", told="Return either")
 def shared_subsets_bare_verdict():
     return False
+
+
+harmless("settle_max", "return ([6, 4], [1, -1])", "any two different points refute it")
+harmless("settle_max", "return ([3, 8], [1, -1])", "any two different points refute it")
+harmless("settle_min", "return kc.Linear().compose(lambda X: np.arange(1, 26) <= X)", "spare features are 0")
+harmless("settle_log", "return ([1, 4], [1.5, -1])", "it is another witness")
+harmless("settle_gcd", "divisors = np.arange(1, 26)", "spare features are 0")
+harmless("settle_overlap", "return ([{0}, {0, 1}, {1}], [1, -2, 1])", "it is another witness")

@@ -55,7 +55,7 @@ prove_minimum = _proof(
     solve_for=("w",),
     hints=(
         "Expand J(w + h), and sort its terms by how often h appears: never, once or twice.",
-        "The fact removes the terms with one h. Write those with two as squared norms, and only then use `>=`.",
+        "The fact removes the terms with one h. Write those with two as squares, and only then use `>=`.",
     ),
 )
 prove_v_moves = _proof(
@@ -73,7 +73,7 @@ prove_v_passes_inverse = _proof(
     "A @ V = V @ C",
     "inv(A) @ A = I_D",
     "C @ inv(C) = I_r",
-    given=(SIGMA, A, C, "Phi = U @ Sigma @ V.T"),
+    given=(SIGMA, SVD[0], A, C),
     entries=SINGULAR_VALUES,
     hints=(
         "A chain cannot multiply both sides. It can multiply one side by I, written as a product.",

@@ -21,7 +21,7 @@ def _examine(value: Any, points: Array, as_number: Function = float) -> Any:
     if isinstance(value, Kernel):
         by_rules = value.is_psd and all(type(leaf) is Linear for leaf in value.leaves())
         return "kernel", by_rules, value(points)
-    if isinstance(value, tuple | list) and len(value) == 2:
+    if isinstance(value, tuple | list | np.ndarray) and len(value) == 2:
         return "witness", [as_number(point) for point in value[0]], np.ravel(value[1])
     return None
 

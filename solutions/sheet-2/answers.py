@@ -1,6 +1,6 @@
 """Model-written answers to sheet 2, each with the verdict that it must get.
 
-tests/proofs/test_problems.py also reverses each right chain, and corrupts each of its links.
+tests/journeys/test_proofs.py also corrupts each link of the masters' chains.
 """
 
 from kernelgrade.authoring.answers import right, wrong

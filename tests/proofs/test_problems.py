@@ -1,0 +1,204 @@
+"""Students' chains: what is read, what passes, and what is said of the rest."""
+
+import ast
+import os
+import random
+import re
+
+import pytest
+
+import kernelcourse as kc
+from kernelcourse.exercises import proofs
+from kernelcourse.exercises.proofs import Proof, scratch
+from kernelcourse.proofs.examples import SIZES, example, sizes
+from kernelcourse.proofs.numeric import Budget, Numbers
+from kernelcourse.proofs.problem import links
+from kernelcourse.proofs.reader import SPELLINGS
+from tests.course import exercises, read
+from tests.proofs.oracle import MASTERS, PROOFS, false_chains, is_true, require_failure_at
+
+EACH = pytest.mark.parametrize("name", PROOFS)
+SVD, RIDGE, SVC = "prove_v_moves", "prove_minimum", "prove_svc_dual"
+
+
+def said(name, text):
+    fault = scratch(name, text).fault
+    return f"{fault.mistake} {fault.detail}" if fault else ""
+
+
+@EACH
+def test_the_sheet_states_what_the_judge_holds(name):
+    lesson = next(lesson for lesson, it in exercises() if it == name)
+    (cell,) = [cell for cell in read("notebooks", lesson).cells if cell.id == f"about_{name}"]
+    assert re.findall(r"(?m)^\| \*\*.*`(.+)` \|$", cell.source) == [PROOFS[name].goal, *PROOFS[name].facts]
+
+
+@EACH
+def test_every_example_meets_the_facts(name):
+    problem = PROOFS[name]
+    assert all(is_true(problem, fact) for fact in problem.equations)
+    for index in range(len(SIZES)):
+        numbers = Numbers(example(problem, index), problem.arrays)
+        numbers.sizes |= sizes(index)
+        assert all(numbers.holds(*fact, problem.scope) for fact in problem.equations)
+
+
+@pytest.mark.parametrize("name", [SVD, RIDGE, "prove_push_through"])
+def test_a_corrupted_link_fails_at_that_link(name):
+    """tests/journeys/test_proofs.py corrupts every operand of every proof."""
+    chains = list(false_chains(PROOFS[name], MASTERS[name], each=1))
+    assert chains
+    for number, text in chains:
+        require_failure_at(PROOFS[name], number, text)
+
+
+@EACH
+def test_a_proof_leaves_most_of_the_budget(name):
+    budget = Budget(proofs.STEPS_TO_JUDGE // 5)
+    assert all(PROOFS[name].reason(link, budget) for link in links(PROOFS[name].read(MASTERS[name])))
+
+
+def test_each_link_is_labelled_with_its_reason():
+    assert scratch(SVD, MASTERS[SVD]).reasons == ["fact 1", "fact 2", "fact 3"]
+    assert scratch(RIDGE, MASTERS[RIDGE]).reasons == ["algebra", "fact 1", "a square"]
+    assert scratch(RIDGE, "grad(w.T @ w, w) = 2*w").reasons == ["a gradient"]
+    assert kc.check(SVD, lambda: MASTERS[SVD]).score == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("ΦᵀΦ + nλI_D", "Phi.T @ Phi + n @ lam @ I_D"),
+        ("Φ^T·2 − 0.5×Φ^{⊤}", "Phi.T * 2 - 0.5 * Phi.T"),
+        ("-‖w‖² ||β||^2", "-norm(w) ** 2 @ norm(beta) ** 2"),
+        ("K⁻¹ + K^(-2) + K**-1", "inv(K) + inv(K ** 2) + inv(K)"),
+        ("sum(βᵢ y_i Kᵢⱼ, i)  # a comment = (", "sum(beta[i] @ y[i] @ K[i, j], i)"),
+        ("1/2*lam\n  + 1 - 2 - 3", "1 / 2 * lam + 1 - 2 - 3"),
+    ],
+)
+def test_what_students_type(typed, meant):
+    assert ast.unparse(PROOFS[SVC].read(typed).left) == meant
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        (
+            SVD,
+            "U @ U.T = I_n",
+            r"Link 1 is false.*U = \[\[.*left side is.*right side is \[\[1, 0\], \[0, 1\]\]",
+        ),
+        (SVD, "V = V = V @ V.T @ V\n= V @ Sigma", "Link 3 is false"),
+        (SVD, "Phi.T @ Phi = V @ Sigma**2 @ V.T", "Link 1 is true, but takes several"),
+        (SVD, "V = V = U @ V", "In link 2, the shapes do not fit: n × r cannot multiply D × r"),
+        (SVD, "U * Sigma = U", "write @"),
+        (SVD, "V =\nV @ I", r"cannot be read.*I_r.*line 2, at `I`"),
+        (SVD, "V\nV", "start the line with `=`"),
+        (SVD, "1/2λ = n", "could mean two things"),
+        (SVD, "n^2^3 = n", "one power"),
+        (SVD, "V > V", "expected `=`"),
+        (SVD, "V", "no link"),
+        (SVD, "V >= V", "a number is needed"),
+        (SVC, "y[i] = y[i]", "i is not defined"),
+        (RIDGE, "norm(w)**2 <= 0", "is false"),
+        (RIDGE, "1/3 = 0.333", "is false"),
+        (RIDGE, "J(w + h) >= J(w)", "is true, but"),
+    ],
+)
+def test_what_is_said(name, text, message):
+    assert re.search(message, said(name, text), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "norm(w + h) <= norm(w) + norm(h)",
+        "(w.T @ h)**2 <= norm(w)**2 * norm(h)**2",
+        "exp(lam) >= 1 + lam",
+        "norm(2*w) = 2*norm(w)",
+        "(n + 1)/(n + 1) = 1",
+        "inv(Phi.T @ Phi) @ Phi.T @ Phi = I_D",
+        "(norm(2*w) + 999999999**2) - 999999999**2 = 2*norm(w)",
+        "grad(exp(3 * w.T @ h), w) = 3 * exp(3 * w.T @ h) * h",
+        "diag(Phi @ w) @ y = diag(y) @ Phi @ w",
+        "sum(Phi[i] @ Phi[i].T, i) = Phi.T @ Phi",
+    ],
+)
+def test_a_true_link_beyond_the_algebra_is_never_called_false(text):
+    assert re.match("Link 1 (may be|is) true", said(RIDGE, text))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (RIDGE, "J(w + h) = J(w + h) >= J(w + h) - norm(h)**2 <= J(w + h)"),
+        (RIDGE, "J(w + h) <= J(w + h) + norm(h)**2 >= J(w + h) = " + MASTERS[RIDGE]),
+        ("prove_rkhs_norm", "norm(w)**2 >= norm(w)**2 = " + MASTERS["prove_rkhs_norm"]),
+        ("prove_stationary", "2/n * Phi.T @ (Phi @ w - y) + 2*lam*w = 0"),
+        ("prove_stationary", "0 = 0"),
+        ("prove_svr_dual", "L(w, xi, zeta) = L(w, 0, zeta) = L(w, 0, 0)"),
+        ("prove_svr_dual", "y.T @ alpha = alpha.T @ y"),
+    ],
+)
+def test_valid_links_that_miss_the_goal_earn_nothing(name, text):
+    assert "No link is at fault" in kc.check(name, lambda: text).mistake
+
+
+def test_a_fact_is_not_solved_by_dividing_by_what_might_be_zero():
+    problem = Proof("w = 0", ("(w.T @ h) * w = 0",))
+    assert problem.work_through("w = 0").fault
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(Phi.T @ Phi + I_D)**400 = I_D",
+        "(((Phi.T @ Phi + w @ h.T + I_D)**8)**8)**8 = I_D",
+        "(" * 11 + "9" + ")**8" * 11 + " = 1",
+        "(" * 11 + "Phi.T @ Phi" + ")**8" * 11 + " = I_D",
+        "(" * 11 + "norm(w + h)" + ")**8" * 11 + " = 1",
+        "sum(" * 11 + "exp(y[i])" + ", i)" * 11 + " = 1",
+        "J(" * 11 + "w" + ")*w" * 11 + " = h",
+        "(" * 3000,
+        "w" + ".T" * 1900,
+        "w" + "+w" * 1900,
+        "w" + "=w" * 1900,
+        "9" * 3999,
+        "w" * 10**7,
+        "__import__('os').getcwd()",
+        "w = <img src=x>",
+        "w = \ud800\x00",
+    ],
+    ids=lambda text: ascii(text[:20]),
+)
+def test_text_past_a_limit_or_outside_the_language_is_refused(text):
+    working = scratch(RIDGE, text)
+    assert working.fault
+    assert "<img" not in working._repr_html_()
+    assert len(working._repr_html_()) < 10_000
+
+
+def test_fuzzed_text_gets_a_verdict_and_passes_only_if_true():
+    rng = random.Random(0)
+    pieces = [*SPELLINGS, *"()[],+-*/@^=‖#_.019ijT \n", "sum(", "grad(", "inv(", "diag(", "exp(", "w", "I_n"]
+    for _ in range(3000 if os.environ.get("THOROUGH") else 200):
+        name = rng.choice(list(PROOFS))
+        text = MASTERS[name]
+        for _ in range(rng.randint(1, 3)):
+            at = rng.randrange(len(text))
+            text = text[:at] + rng.choice(["", *pieces]) + text[at + rng.randint(0, 3) :]
+        working = scratch(name, text)
+        assert working._repr_html_()
+        accepted = links(working.chain)[: len(working.reasons)] if working.chain else []
+        assert all(is_true(PROOFS[name], link) for link in accepted), text
+
+
+def test_scratch_needs_a_proof_exercise():
+    with pytest.raises(ValueError, match="not a proof exercise"):
+        scratch("ridge_weights", "w = w")
+
+
+def test_a_matrix_equation_is_not_solved_for_a_number():
+    problem = Proof("K = K", ("K = lam * I_n",))
+    assert len(problem.ways) == 1
+    assert problem.work_through("K = lam * I_n = K").reasons == ["fact 1", "fact 1"]
