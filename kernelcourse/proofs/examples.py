@@ -20,14 +20,10 @@ def counterexample(problem: Problem, link: Claim, budget: Budget) -> tuple[Examp
         with suppress(TooLarge, ValueError, ArithmeticError), np.errstate(all="raise", under="ignore"):
             numbers = Numbers(arrays := example(problem, index), problem.arrays, budget)
             numbers.sizes |= sizes(index)
-            if not numbers.holds(*link, problem.scope) and all(
-                numbers.holds(*it, problem.scope) for it in problem.equations
-            ):
-                return (
-                    arrays,
-                    evaluate(link[0], problem.scope, numbers),
-                    evaluate(link[2], problem.scope, numbers),
-                )
+            facts = (numbers.holds(*fact, problem.scope) for fact in problem.equations)
+            if not numbers.holds(*link, problem.scope) and all(facts):
+                left, right = (evaluate(side, problem.scope, numbers) for side in link[::2])
+                return arrays, left, right
     return None
 
 

@@ -84,7 +84,8 @@ def _typeset(node: ast.AST) -> tuple[str, int]:
             return ENTRIES[word].format(index), ATOM
         case ast.Subscript(value, indices):
             letters = "".join(map(latex, getattr(indices, "elts", [indices])))
-            return f"{latex(value, ATOM)}_{{{letters}}}", ATOM
+            apart = "{}" * isinstance(value, ast.Subscript)  # TeX refuses two subscripts in a row
+            return f"{latex(value, ATOM)}{apart}_{{{letters}}}", ATOM
         case ast.Attribute(value, "T"):
             return rf"{latex(value, ATOM)}^\top", POWER
         case ast.UnaryOp(ast.USub(), value):

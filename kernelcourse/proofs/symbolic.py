@@ -85,9 +85,8 @@ class Symbols(Rewriter):
         if shape in ("n1", "r1"):  # v is diag(v) times ones, so that products entry by entry commute
             diagonal = [Letter(f"diag {name}", shape[0] * 2, "diagonal")] * (name != "ones")
             return self.word(*diagonal, Letter("ones", shape))
-        return self.word(
-            Letter(name, shape, "symmetric" if name[0] == "K" else "" if self.shapes[name] else "positive")
-        )
+        kind = "positive" if not self.shapes[name] else "symmetric" if name.startswith("K") else ""
+        return self.word(Letter(name, shape, kind))
 
     def transpose(self, a: Matrix) -> Matrix:
         return self.collect(a.shape[::-1], (term._replace(word=flip(term.word)) for term in a.terms))
@@ -111,13 +110,11 @@ class Symbols(Rewriter):
         if "square" in self.moves and shape == "11" and a.terms and len(b.terms) > (b.shape == "11"):
             (p, u), (q, v) = self.unscaled(self.transpose(a)), self.unscaled(b)
             if u == v:
-                return self.collect(
-                    "11", [Term((self.opaque("square", "11", "nonnegative", v),)).times(p).times(q)]
-                )
-        is_scaling = [term[:2] for term in a.terms] == [((), ())]
-        return (self.merge if is_scaling else self.collect)(
-            shape, (s.times(t) for s in a.terms for t in b.terms)
-        )
+                square = Term((self.opaque("square", "11", "nonnegative", v),))
+                return self.collect("11", [square.times(p).times(q)])
+        products = (s.times(t) for s in a.terms for t in b.terms)
+        is_fraction = [term[:2] for term in a.terms] == [((), ())]  # which leaves b's terms standard
+        return self.merge(shape, products) if is_fraction else self.collect(shape, products)
 
     def unscaled(self, a: Matrix) -> tuple[Term, Matrix]:
         """A number other than 0 and a matrix whose product is `a`. Multiples of `a` share the matrix."""

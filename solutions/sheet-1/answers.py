@@ -801,7 +801,7 @@ def log_outside_the_domain():
 
 @right("settle_gcd")
 def gcd_by_a_table():
-    return kc.Linear().compose(lambda X: (X % DIVISORS == 0) * np.sqrt(TOTIENTS))
+    return kc.Linear().compose(lambda X: np.equal(X % DIVISORS, 0) * np.sqrt(TOTIENTS))
 
 
 @right("settle_gcd")
@@ -811,7 +811,7 @@ def gcd_by_cholesky():
 
 @right("settle_gcd")
 def gcd_scaled():
-    return 4 * kc.Linear().compose(lambda X: (X % DIVISORS == 0) * np.sqrt(TOTIENTS / 4))
+    return 4 * kc.Linear().compose(lambda X: np.equal(X % DIVISORS, 0) * np.sqrt(TOTIENTS / 4))
 
 
 @wrong("settle_gcd", told="another function")

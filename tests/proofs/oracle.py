@@ -110,7 +110,7 @@ def corruptions(side, fault):
 
 
 def false_chains(problem, text, each=None):
-    """Yield the number of a link, and the chain with the side after that link corrupted so that it is false."""
+    """Yield the number of a link, and the chain with that link's right side made false."""
     chain = problem.read(text)
     for at, (left, relation, right) in enumerate(links(chain)):
         for fault in FAULTS.values():

@@ -175,6 +175,7 @@ def test_nonsense_is_refused(line, message):
         ("inv(Phi.T @ Phi + n * lam * I_D) @ y", r"( \Phi^\top \Phi + n \lambda I )^{-1} y"),
         ("a - (b - c)", "a - ( b - c )"),
         ("a - b - c", "a - b - c"),
+        ("K[i][j] + Phi_1", r"K_{i}{}_{j} + {\Phi_{1}}"),
         ("(U @ V).T", r"( U V )^\top"),
         ("(-a)**2 * 2", r"( -a )^{2} \cdot 2"),
         ("a * -b", "a ( -b )"),

@@ -149,28 +149,27 @@ def test_a_fact_is_not_solved_by_dividing_by_what_might_be_zero():
     assert problem.work_through("w = 0").fault
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "(Phi.T @ Phi + I_D)**400 = I_D",
-        "(((Phi.T @ Phi + w @ h.T + I_D)**8)**8)**8 = I_D",
-        "(" * 11 + "9" + ")**8" * 11 + " = 1",
-        "(" * 11 + "Phi.T @ Phi" + ")**8" * 11 + " = I_D",
-        "(" * 11 + "norm(w + h)" + ")**8" * 11 + " = 1",
-        "sum(" * 11 + "exp(y[i])" + ", i)" * 11 + " = 1",
-        "J(" * 11 + "w" + ")*w" * 11 + " = h",
-        "(" * 3000,
-        "w" + ".T" * 1900,
-        "w" + "+w" * 1900,
-        "w" + "=w" * 1900,
-        "9" * 3999,
-        "w" * 10**7,
-        "__import__('os').getcwd()",
-        "w = <img src=x>",
-        "w = \ud800\x00",
-    ],
-    ids=lambda text: ascii(text[:20]),
-)
+EXCESSIVE = [
+    "(Phi.T @ Phi + I_D)**400 = I_D",
+    "(((Phi.T @ Phi + w @ h.T + I_D)**8)**8)**8 = I_D",
+    "(" * 11 + "9" + ")**8" * 11 + " = 1",
+    "(" * 11 + "Phi.T @ Phi" + ")**8" * 11 + " = I_D",
+    "(" * 11 + "norm(w + h)" + ")**8" * 11 + " = 1",
+    "sum(" * 11 + "exp(y[i])" + ", i)" * 11 + " = 1",
+    "J(" * 11 + "w" + ")*w" * 11 + " = h",
+    "(" * 3000,
+    "w" + ".T" * 1900,
+    "w" + "+w" * 1900,
+    "w" + "=w" * 1900,
+    "9" * 3999,
+    "w" * 10**7,
+    "__import__('os').getcwd()",
+    "w = <img src=x>",
+    "w = \ud800\x00",
+]
+
+
+@pytest.mark.parametrize("text", EXCESSIVE, ids=lambda text: ascii(text[:20]))
 def test_text_past_a_limit_or_outside_the_language_is_refused(text):
     working = scratch(RIDGE, text)
     assert working.fault
