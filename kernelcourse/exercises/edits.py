@@ -42,7 +42,7 @@ class Editor:
             yield from (self._replace(node, text) for text in rewrites(node, self._text, self.variables))
             yield from self._moves(node)
         yield from self._wrapped(self.variables, [node for node in self.values if isinstance(node, ast.Name)])
-        yield from self._wrapped(FORGOTTEN, self.values)
+        yield from self._wrapped(FORGOTTEN.split("; "), self.values)
         terms = [*self.variables, *(f"len({node.arg})" for node in self.nodes if isinstance(node, ast.arg))]
         for form in ("_ * {}", "_ / {}", "{}", "_ + {}", "_ - {}", "{} @ _", "_ @ {}", "_[{}]"):
             yield from self._wrapped(map(form.format, terms), self.values)
@@ -97,7 +97,7 @@ class Editor:
 
 
 def _last_line_first(nodes: Iterable[ast.AST]) -> list[ast.AST]:
-    """Where a variable can be mended either as it is made or as it is used, the use is more often at fault."""
+    """Where a value can be mended as it is made or as it is used, the use is more often at fault."""
     return sorted(nodes, key=lambda node: -getattr(node, "lineno", 0))
 
 

@@ -1,4 +1,4 @@
-"""Run the search for the faulty line in a process of its own, since edited code can hang or fill the memory."""
+"""Search for the faulty line in a process of its own, since edited code can hang or fill the memory."""
 
 import faulthandler
 import json

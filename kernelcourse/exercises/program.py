@@ -1,4 +1,4 @@
-"""Find the student's own code: the line on which an error arose, and the text of an answer and its helpers."""
+"""The student's own code: the line on which an error arose, and the text of an answer and its helpers."""
 
 import ast
 import inspect
@@ -70,7 +70,9 @@ class Program:
 
     def define(self, source: str) -> Function:
         """The answer as this version of the source has it, with its own copy of the values that it uses."""
-        names = {name: import_module(module) for name, module in self.imports.items()} | deepcopy(self.values)
+        names: dict[str, Any] = deepcopy(self.values) | {
+            name: import_module(module) for name, module in self.imports.items()
+        }
         exec(source, names)
         return names[self.lines[0].function]
 
@@ -124,12 +126,12 @@ def _definition(function: Function) -> tuple[list[Line], ast.stmt]:
 
 def variables(code: ast.AST) -> list[str]:
     """The parameters, and the names that are assigned to."""
-    found = {}
+    found = []
     for node in ast.walk(code):
         match node:
             case ast.arg(name) | ast.Name(name, ast.Store()):
-                found[name] = None
-    return list(found)
+                found.append(name)
+    return list(dict.fromkeys(found))
 
 
 def _require_computing(module: str | None) -> str:

@@ -18,9 +18,17 @@ OPERATORS = {
     ast.Or: "or and |",
 }
 """How each operator is written, and then those that it is written in place of."""
-CONFUSED = ["sum mean max min", "maximum minimum", "max maximum", "min minimum", "argmin argmax min max", "sort argsort", "sin cos", "all any", "std var", "zeros ones eye", "exp log", "log log1p log2 log10", "dot outer multiply", "diag trace", "eig eigh", "inv pinv", "floor ceil", "hstack vstack column_stack", "comb perm", "append extend", "repeat tile", "round sign", "set list"]
+CONFUSED = (
+    "sum mean max min; maximum minimum; max maximum; min minimum; argmin argmax min max; sort argsort; "
+    "sin cos; all any; std var; zeros ones eye; exp log; log log1p log2 log10; dot outer multiply; "
+    "diag trace; eig eigh; inv pinv; floor ceil; hstack vstack column_stack; comb perm; append extend; "
+    "repeat tile; round sign; set list"
+)
 """Families of functions, each of which is written in place of the others."""
-FORGOTTEN = ["-_", "_.T", "_ ** 2", "np.sqrt(_)", "2 * _", "_ / 2", "_ + 1", "_ - 1", "1 - _", "1 / _", "abs(_)", "np.sum(_)", "np.mean(_)", "np.diag(_)", "np.maximum(_, 0)", "np.sign(_)", "np.exp(_)", "np.linalg.inv(_)", "~_", "_[0]", "_[::-1]", "_ - np.mean(_)"]
+FORGOTTEN = (
+    "-_; _.T; _ ** 2; np.sqrt(_); 2 * _; _ / 2; _ + 1; _ - 1; 1 - _; 1 / _; abs(_); np.sum(_); np.mean(_); "
+    "np.diag(_); np.maximum(_, 0); np.sign(_); np.exp(_); np.linalg.inv(_); ~_; _[0]; _[::-1]; _ - np.mean(_)"
+)
 """Steps that are left out of an expression `_`."""
 
 
@@ -85,9 +93,8 @@ def _signs(operator: ast.AST) -> list[str]:
 
 
 def _confused_with(name: str) -> list[str]:
-    return [
-        other for family in CONFUSED if name in family.split() for other in family.split() if other != name
-    ]
+    families = map(str.split, CONFUSED.split("; "))
+    return [other for family in families if name in family for other in family if other != name]
 
 
 def _reordered(items: list[str]) -> Iterator[list[str]]:

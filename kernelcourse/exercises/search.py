@@ -19,7 +19,7 @@ ONE_EDIT_SECONDS = 0.04
 
 
 def leads(program: Program, cases: Sequence[Case], seconds: float) -> Iterator[Lead]:
-    """Ever better leads: a line where an edit leaves only a declared mistake, then one where it leaves none."""
+    """A line where an edit leaves only a declared mistake, and then, better, one where it leaves none."""
     deadline, exercise = perf_counter() + seconds, cases[0].exercise
     unedited = _trials(program, program.source, cases, seconds)
     if not (failing := [case for case, outcome in unedited if case.fault(outcome)]):

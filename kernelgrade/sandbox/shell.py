@@ -85,7 +85,7 @@ class Shell:
             return Outcome("raised", text=explain(error, self.names.get(name)))
 
     def find_line(self, name: str, seconds: float) -> Outcome:
-        """The value is the best lead for the answer, as [its line's function, number and text, its sentence]."""
+        """The value is the best lead, as [its line's function, number and text, its sentence]."""
         found = None
         with suppress(BaseException):
             for lead in leads(Program(self.names[name]), read_recording(self.lesson, name).cases, seconds):

@@ -92,7 +92,7 @@ def objective_penalty_not_summed(w, X, y, lam):
     return np.mean((y - X @ w) ** 2) + lam * w**2
 
 
-@wrong("ridge_objective")
+@wrong("ridge_objective", "shapes in a product")
 def objective_w_on_the_left(w, X, y, lam):
     return np.mean((y - w.T @ X) ** 2) + lam * w @ w
 

@@ -513,7 +513,7 @@ def translate_by_svd(w, Phi, Psi):
     return (Phi @ w @ U / s) @ Vt
 
 
-@wrong("translate_weights")
+@wrong("translate_weights", "shapes in a product")
 def translate_the_other_way(w, Phi, Psi):
     return np.linalg.pinv(Phi) @ Psi @ w
 

@@ -1,6 +1,6 @@
 """Count the leads that wrong homework gets: python -m tests.answers.homework [FOLDER]
 
-FOLDER holds NN.txt for lesson NN. Each answer starts with `### exercise`, and each of its faulty lines ends in
+FOLDER holds NN.txt for lesson NN. Each answer starts with `### exercise`, and each faulty line ends in
 `# SLIP: what is wrong`. The check sees the code without those comments.
 """
 
@@ -11,6 +11,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import count, takewhile
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 import kernelcourse as kc
@@ -80,13 +81,10 @@ def main(folder):
         counts.update((fact, len(answer.slips) == 1) for fact, holds in facts.items() if holds)
     print("| | one slip | more | all |\n|---|--:|--:|--:|")
     for fact in facts:
-        print(
-            f"| {fact} | {counts[fact, True]} | {counts[fact, False]} | {counts[fact, True] + counts[fact, False]} |"
-        )
-    times.sort()
-    print(
-        f"median {times[len(times) // 2]:.3f} s; over 1 s: {', '.join(f'{t:.1f}' for t in times if t > 1) or 'none'}"
-    )
+        one, more = counts[fact, True], counts[fact, False]
+        print(f"| {fact} | {one} | {more} | {one + more} |")
+    slow = ", ".join(f"{seconds:.1f}" for seconds in sorted(times) if seconds > 1)
+    print(f"median {median(times):.3f} s; over 1 s: {slow or 'none'}")
 
 
 if __name__ == "__main__":

@@ -144,14 +144,19 @@ def count_monomials(d, degree):
     ],
 )
 def test_code_that_does_more_than_compute_is_not_edited(line):
-    text = f"import os\ndef helper():\n    os.remove('notes')\ndef krr_fit(K, y, lam):\n    if lam < 0:\n        {line}\n    return y"
+    text = f"""import os
+def helper():
+    os.remove('notes')
+def krr_fit(K, y, lam):
+    {line}"""
     with pytest.raises(ValueError, match="the answer uses"):
         Program(typed("krr_fit", text))
 
 
 def test_edit_that_hangs_in_compiled_code_ends_only_the_search(monkeypatch):
     monkeypatch.setattr(faulty_line, "SECONDS", 0.3)
-    text = "def hinge_loss(margins):\n    if len(margins) < 0:\n        9 ** 9 ** (9 + len(margins))\n    return np.cos(margins)"
+    text = """def hinge_loss(margins):
+    return 9 ** 9 ** (9 + len(margins)) if len(margins) < 0 else np.cos(margins)"""
     result = kc.check("hinge_loss", typed("hinge_loss", text))
     assert (result.status, result.line) == ("wrong", None)
 
