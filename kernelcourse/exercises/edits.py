@@ -13,9 +13,7 @@ from kernelcourse.exercises.rewrites import FORGOTTEN, rewrites
 ALIAS = "Two names there stand for one array or list, so a change to either changes both."
 INTEGERS = "An array of whole numbers is made there, and it drops the fractions of whatever is put into it."
 UNCALLED = "A method there is named, and never called."
-SHAPES = (
-    "Look at the shapes there. NumPy pairs (n,) with (n, 1) to make (n, n), and `.T` leaves (n,) as it is."
-)
+SHAPES = "Mind the shapes there. NumPy pairs (n,) with (n, 1) to make (n, n), and `.T` leaves (n,) as it is."
 
 
 @dataclass(frozen=True)
