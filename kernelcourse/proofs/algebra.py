@@ -137,7 +137,8 @@ class Rewriter:
         total: dict[tuple[Word, Any], Fraction] = {}
         for term in terms:
             total[term[:2]] = value = total.get(term[:2], 0) + term.coefficient
-            self.budget.spend(1 + ((value.numerator * value.denominator).bit_length() // 64) ** 2)
+            digits = (value.numerator * value.denominator).bit_length() // 64
+            self.budget.spend(1 + digits**2 + sum(1 + len(word) // 4 for word in words([term])))
         return Matrix(shape, tuple(sorted(Term(*key, value) for key, value in total.items() if value)))
 
     def standard(self, start: Term) -> Iterator[Term]:
@@ -145,7 +146,7 @@ class Rewriter:
         pending = [start]
         while pending:
             word, numbers, coefficient = pending.pop()
-            self.budget.spend(2 + len(word) + len(numbers))
+            self.budget.spend(1 + len(word) * (1 + len(self.rules) // 8))
             powers: dict[Word, Any] = {}
             for number, power in numbers:
                 powers[number] = powers.get(number, 0) + power

@@ -89,7 +89,10 @@ class Reader:
         return self.next[:1].isalnum() or (self.next in ("(", "‖") and self.closers[-1:] != [self.next])
 
     def factor(self) -> ast.expr:
-        is_negative, node, is_power = self.take("-"), self.atom(), False
+        is_negative = is_power = False
+        while self.take("-"):
+            is_negative = not is_negative
+        node = self.atom()
         while sign := self.take("^", "[", "_i", "_j", "_ij", "_ji"):
             if sign == "[":
                 node = ast.Subscript(node, self.indices())

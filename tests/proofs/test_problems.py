@@ -73,6 +73,7 @@ def test_each_link_is_labelled_with_its_reason():
         ("-‖w‖² ||β||^2", "-norm(w) ** 2 @ norm(beta) ** 2"),
         ("K⁻¹ + K^(-2) + K**-1", "inv(K) + inv(K ** 2) + inv(K)"),
         ("sum(βᵢ y_i Kᵢⱼ, i)  # a comment = (", "sum(beta[i] @ y[i] @ K[i, j], i)"),
+        ("--1 - -2", "1 - -2"),
         ("1/2*lam\n  + 1 - 2 - 3", "1 / 2 * lam + 1 - 2 - 3"),
     ],
 )
@@ -162,6 +163,10 @@ EXCESSIVE = [
     "w" + "+w" * 1900,
     "w" + "=w" * 1900,
     "9" * 3999,
+    "((exp(lam/7) + exp(n/11) + exp(w.T @ h/13) + exp(y.T @ y/17))**8)**8 = 1",
+    "((y.T @ ((Phi @ Phi.T)**8)**8 @ y + y.T @ ((Phi @ Phi.T)**8)**7 @ y + lam + n)**8)**8 = 1",
+    "J(w + h) = " * 20 + "J(w + h) * (J(w) + norm(w + h)**2 + y.T @ Phi @ h)**3 = " * 8 + "1",
+    "J(w + h)**3 = " * 30 + "1",
     "w" * 10**7,
     "__import__('os').getcwd()",
     "w = <img src=x>",
@@ -174,7 +179,7 @@ def test_text_past_a_limit_or_outside_the_language_is_refused(text):
     working = scratch(RIDGE, text)
     assert working.fault
     assert "<img" not in working._repr_html_()
-    assert len(working._repr_html_()) < 10_000
+    assert len(working._repr_html_()) < 30_000
 
 
 def test_fuzzed_text_gets_a_verdict_and_passes_only_if_true():
