@@ -711,12 +711,12 @@ def max_outside_the_domain():
 
 @right("settle_min")
 def min_with_spare_thresholds():
-    return kc.Linear().compose(lambda X: X > np.arange(20))
+    return kc.Linear().compose(lambda X: np.arange(20) < X)
 
 
 @right("settle_min")
 def min_as_a_sum():
-    return sum((kc.Linear().compose(lambda X, t=t: X >= t) for t in range(2, 13)), 0 * kc.Linear()) + 1
+    return sum((kc.Linear().compose(lambda X, t=t: t <= X) for t in range(2, 13)), 0 * kc.Linear()) + 1
 
 
 @right("settle_min")
