@@ -26,7 +26,6 @@ dependencies:
   - rapidfuzz>=3.9
   - scipy>=1.13
   - sqlalchemy>=2.0.30
-  - sympy>=1.13
   - threadpoolctl>=3.5
   - traitlets>=5.14.3
   - pip

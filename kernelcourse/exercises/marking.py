@@ -1,6 +1,7 @@
 """Turn an answer's outcomes into a mark and a message."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kernelcourse.exercises.calling import Ask, printed_text
 from kernelcourse.exercises.cases import Case
@@ -32,7 +33,10 @@ def mark(exercise: Exercise, ask: Ask, cases: Sequence[Case]) -> Result:
         trials.append((case, outcome))
         if outcome.kind == "stopped":
             break
-    return _verdict(exercise, trials, ask)
+    result = _verdict(exercise, trials, ask)
+    if typeset := getattr(exercise.judge, "html", None):  # a proof is shown line by line, right or wrong
+        return replace(result, working=typeset(trials[0][1].value), needs_lead=False) if trials else result
+    return result
 
 
 def _verdict(exercise: Exercise, trials: Trials, ask: Ask) -> Result:

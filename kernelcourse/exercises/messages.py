@@ -40,6 +40,8 @@ class Result:
     """Whether the answer is wrong in a way that a search for the faulty line might explain."""
     lead: str = ""
     """What the search for the faulty line found."""
+    working: str = ""
+    """HTML to show below the message: a proof's chain, typeset."""
 
     def with_lead(self, lead: Lead | None) -> "Result":
         return replace(self, line=lead.line.number, lead=str(lead)) if lead else self
@@ -60,7 +62,7 @@ class Result:
     @property
     def html(self) -> str:
         sentences = [self.advice, self.mistake, *self.lead.splitlines()]
-        return _box(COLOURS[self.status], self.heading, sentences, self.evidence)
+        return _box(COLOURS[self.status], self.heading, sentences, self.evidence) + self.working
 
     def __repr__(self) -> str:
         return self.message

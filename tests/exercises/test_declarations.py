@@ -61,7 +61,7 @@ def nudged(value):
     if isinstance(value, list):
         return [nudged(item) for item in value]
     if isinstance(value, str):
-        return value[1:]
+        return value.strip()[1:]
     return 1.37 * value + 0.11 if isinstance(value, np.ndarray) else value
 
 

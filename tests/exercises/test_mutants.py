@@ -49,6 +49,8 @@ def replacements(node):
             yield changed(node, value=ast.Constant(False))
         case ast.Return(value=ast.List(elts=[*items])):
             yield from (ast.Return(ast.List(items[:i] + items[i + 1 :])) for i in range(len(items)))
+        case ast.Return(value=ast.Constant(value=str() as chain)):
+            yield ast.Return(ast.Constant(chain.replace("=", "= 2 *", 1)))
         case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
             yield ast.Constant(2 * number or 1)
 
