@@ -37,15 +37,15 @@ def find_line(folder: Path, name: str, answer: Function) -> Lead | None:
 
 def serve() -> None:
     """Read a request, and print each lead as it is found."""
+    import psutil
+
     from kernelcourse.exercises.search import leads
 
     folder, name, program, seconds = pickle.load(sys.stdin.buffer)
     cases = read_recording(folder, name).cases
     program.define(program.source)  # so that its imports are not part of the search's time
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    if hasattr(psutil, "RLIMIT_AS"):  # elsewhere, only the time limits the memory
+        psutil.Process().rlimit(psutil.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     faulthandler.dump_traceback_later(seconds, exit=True)  # this ends even a call of compiled code
     for lead in leads(program, cases, seconds):
         os.write(1, LEAD + json.dumps(astuple(lead)).encode() + b"\n")
