@@ -4,6 +4,7 @@ A lesson is a folder that holds a notebook of its own name. Beside that lie its 
 and its figures.
 """
 
+import os
 import re
 import sys
 from hashlib import sha256
@@ -27,6 +28,14 @@ def lesson_folders() -> list[Path]:
 
 def data_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.suffix in DATA and path.is_file())
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Write a file so that a run which is killed does not leave it half written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    draft.write_bytes(data)
+    os.replace(draft, path)
 
 
 def short_name(lesson: str) -> str:

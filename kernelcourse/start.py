@@ -1,27 +1,43 @@
-"""Give a student their own copies of the lessons, and open JupyterLab on them."""
+"""Give a student their own copies of the lessons, keep them up to date, and open JupyterLab on them."""
 
 import os
-import shutil
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
-from kernelcourse.lessons import NOTEBOOKS, PACKAGE, data_files, lesson_folders
+from kernelcourse.lessons import NOTEBOOKS, PACKAGE, data_files, lesson_folders, write_atomically
+from kernelcourse.study.update import KEPT, update
 
 START_PAGE = "start-here.ipynb"
-PAGES = (START_PAGE, "reference.ipynb")
+PAGES = (NOTEBOOKS / START_PAGE, NOTEBOOKS / "reference.ipynb")
+ADVICE = f"""The old files are in {KEPT}. If one of them is still open in JupyterLab, reload it.
+If it has unsaved work, first save it, choose Overwrite, and start again."""
 
 
-def copy_lessons(target: Path, pages: Sequence[str] | None = None) -> list[Path]:
-    """Copy each notebook and data file that `target` lacks, or only these pages. No file is ever replaced."""
-    files = [NOTEBOOKS / page for page in pages or PAGES]
-    for folder in [] if pages else lesson_folders():
+def copy_lessons(target: Path) -> list[str]:
+    """Give `target` each page, lesson and data file, in its installed version. Say what was done."""
+    files = list(PAGES)
+    for folder in lesson_folders():
         files += [folder / f"{folder.name}.ipynb", *data_files(folder)]
-    copies = {file: copy for file in files if not (copy := target / file.relative_to(NOTEBOOKS)).exists()}
-    for file, copy in copies.items():
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(file, copy)
-    return list(copies.values())
+    return _give({file: target / file.relative_to(NOTEBOOKS) for file in files}, target)
+
+
+def prepare_home(home: Path, released: Path) -> list[str]:
+    """On a hub: give a student the pages, and the `released` version of each lesson that they fetched."""
+    copies = {page: home / page.name for page in PAGES}
+    for file in sorted(released.glob("*/*")):
+        if (home / file.parent.name).is_dir() and file.is_file():
+            copies[file] = home / file.relative_to(released)
+    return _give(copies, home)
+
+
+def _give(copies: dict[Path, Path], work: Path) -> list[str]:
+    missing = [file for file, copy in copies.items() if not copy.exists()]
+    for file in missing:
+        write_atomically(copies[file], file.read_bytes())
+    lines = [update(copy, file, work) for file, copy in copies.items() if file.suffix == ".ipynb"]
+    if any(": updated." in line for line in lines):
+        lines.append(ADVICE)
+    return [f"Your lessons are in {work.resolve()} ({len(missing)} files added).", *filter(None, lines)]
 
 
 def open_lab(folder: Path, options: list[str]) -> None:

@@ -9,6 +9,7 @@ from tests.course import ROOT
 
 PRIVATE = re.compile(
     rb"for the instructor alone|### BEGIN SOLUTION\\n|=== BEGIN MARK SCHEME|= Declaration\(|@right\("
+    rb"|Neither helps"  # the start of lesson 1's model answer
 )
 PRIVATE_FILES = """
 .git/HEAD .grading/seed gradebook.db deadlines.toml grades/grades.csv

@@ -1,14 +1,18 @@
 import ast
 import re
 import shutil
+import sys
 import tomllib
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
 from kernelcourse.cli import main
 from tests.course import LESSONS, ROOT
-from tests.packing import PRIVATE, used_clone
+from tests.grading import term
+from tests.packing import PRIVATE, clone, installed_handout, used_clone
+from tests.versions import saved
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 UNIX_ONLY = {"fcntl", "grp", "posix", "pty", "pwd", "readline", "resource", "syslog", "termios", "tty"}
@@ -33,7 +37,7 @@ def test_environment_yml_asks_for_what_pyproject_does():
 
 
 def test_each_part_imports_only_from_those_before_it():
-    layers = ["arrays", "lessons", "kernels", "models", "proofs", "datasets", "exercises", "widgets"]
+    layers = ["arrays", "lessons", "kernels", "models", "proofs", "datasets", "exercises", "widgets", "study"]
     for place, layer in enumerate(layers[1:], 1):
         for path in ROOT.glob(f"kernelcourse/{layer}/*.py"):
             parts = {name.split(".")[1] for name in imported(path) if name.startswith("kernelcourse.")}
@@ -71,6 +75,18 @@ def test_handout_holds_the_chosen_lessons_and_nothing_private(tmp_path, monkeypa
         "solution.pdf",
     ):  # the search can find them
         assert PRIVATE.search((clone / "solutions" / LESSONS[0] / name).read_bytes())
+
+
+@pytest.mark.parametrize("options", [[], ["--model-answers"]])
+def test_student_sees_model_answers_only_if_the_instructor_asks(tmp_path, monkeypatch, options):
+    monkeypatch.chdir(clone(tmp_path / "clone"))
+    main(["handout", "1", *options])
+    site = installed_handout(Path("handout.zip").resolve(), tmp_path / "site")
+    saved(tmp_path / "work", term.writer())
+    code = "import kernelcourse as kc; print(kc.compare(1).data)"
+    printed = term.run(tmp_path / "work", sys.executable, "-c", code, env={"PYTHONPATH": str(site)})
+    assert ("Neither helps" in printed) == bool(options) == ("no model answers" not in printed)
+    assert not [path for path in site.rglob("*.*") if path.is_file() and b"### BEGIN" in path.read_bytes()]
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 """The zip that an instructor posts: the package and the chosen lessons, ready for pip."""
 
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from kernelcourse.study import written
 from kernelgrade.authoring.masters import masters
-from kernelgrade.authoring.shipping import shipped_files
+from kernelgrade.authoring.shipping import PAGES, page_version, shipped_files
 from kernelgrade.authoring.source import Source
 from kernelgrade.storage import digest
 
@@ -14,13 +16,12 @@ from kernelgrade.storage import digest
 FILES = (
     "LICENSE",
     "hatch_build.py",
-    "notebooks/start-here.ipynb",
-    "notebooks/reference.ipynb",
     "kernelcourse/*.py",
     "kernelcourse/[a-z]*/*.py",
     "kernelcourse/datasets/*.csv",
     "kernelcourse/datasets/SOURCES.md",
     "kernelcourse/datasets/words.LICENSE",
+    "kernelcourse/study/early_cells.json",
     "kernelcourse/lab/[a-z]*/*.json",
 )
 README = """# Kernel methods
@@ -34,29 +35,37 @@ You need Python 3.11 or later. On Linux and macOS, in this folder:
 On Windows, write `py` for `python3` and `.venv\\Scripts\\` for `.venv/bin/`.
 
 The last command needs no network. It opens JupyterLab on your own copies of the lessons, in `work`.
-Run it again to go on: it never replaces a file. Hand in the lesson's .ipynb file.
+Run it again to go on. Before you hand in a lesson's .ipynb file, save it and look at its marks with
+`.venv/bin/kernelcourse progress`.
 
 To add the lessons of a later handout, stay in this folder, run `.venv/bin/pip install PATH/TO/THAT.zip`,
-and start again.
+and start again. If it has a new version of a lesson, your work is carried into that, and the old file
+is kept.
 """
 
 
-def write_handout(course: Path, lessons: Sequence[str], out: Path) -> list[str]:
+def write_handout(course: Path, lessons: Sequence[str], out: Path, with_models: bool = False) -> list[str]:
     """Return the lessons' names. They are made afresh from their sources, whatever notebooks/ holds."""
     if out.suffix != ".zip":
         raise ValueError(f"--out must end in .zip, but is {out}")
     chosen = masters(course, lessons)
-    if missing := [pattern for pattern in ("pyproject.toml", *FILES) if not any(course.glob(pattern))]:
+    if missing := [
+        pattern for pattern in ("pyproject.toml", *FILES, *PAGES) if not any(course.glob(pattern))
+    ]:
         raise ValueError(f"{course} has no {missing[0]}. Run this in a whole clone of the course.")
     names = [master.stem for master in chosen]
     files = {"README.md": README.encode(), "pyproject.toml": _project(course, names).encode()}
     files |= {
         path.relative_to(course).as_posix(): path.read_bytes() for it in FILES for path in course.glob(it)
     }
+    files |= {page: page_version(course / page) for page in PAGES}
     for master in chosen:
         files |= {
             f"notebooks/{master.stem}/{name}": data for name, data in shipped_files(Source(master)).items()
         }
+        if with_models:
+            models = written.model_answers(master)
+            files[f"notebooks/{master.stem}/{written.FILE}"] = json.dumps(models).encode()
     with ZipFile(out, "w", ZIP_DEFLATED) as archive:
         for name, data in sorted(files.items()):
             archive.writestr(f"kernelcourse/{name}", data)

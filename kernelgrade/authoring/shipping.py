@@ -1,17 +1,21 @@
 """The one list of what leaves a lesson's folder, for notebooks/, a handout or a student's job in grading."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import nbformat
+
 from kernelcourse.exercises import recording
-from kernelcourse.lessons import data_files
+from kernelcourse.lessons import data_files, write_atomically
 from kernelgrade.authoring.masters import masters
 from kernelgrade.authoring.recorder import is_fresh, judges_name, record
-from kernelgrade.authoring.release import is_edited, student_version
+from kernelgrade.authoring.release import RecordRelease, is_edited, student_version
 from kernelgrade.authoring.source import Source
-from kernelgrade.storage import write_atomically
 
 GENERATED = ("judges*.py", "figures.py", recording.FILE)
+ISSUED = re.compile(rb'(?m)^( {3}"issued": ).*')
+PAGES = ("notebooks/start-here.ipynb", "notebooks/reference.ipynb")
 
 
 def shipped_files(source: Source, earlier: Path | None = None) -> dict[str, bytes]:
@@ -28,6 +32,13 @@ def shipped_files(source: Source, earlier: Path | None = None) -> dict[str, byte
     return files
 
 
+def page_version(page: Path) -> bytes:
+    """The start page or the reference page, with a record of its version as a lesson has."""
+    notebook = nbformat.read(page, as_version=4)
+    notebook, _ = RecordRelease().preprocess(notebook, {"nbgrader": {"assignment": page.stem}})
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
 def stale_files(course: Path, lessons: Sequence[str] = ()) -> dict[Path, bytes | None]:
     """What each file in notebooks/ that is out of date should hold. None means that it should go."""
     wanted: dict[Path, bytes | None] = {}
@@ -39,7 +50,15 @@ def stale_files(course: Path, lessons: Sequence[str] = ()) -> dict[Path, bytes |
             )
         wanted |= {folder / name: data for name, data in shipped_files(Source(master), folder).items()}
         wanted |= {path: None for it in GENERATED for path in folder.glob(it) if path not in wanted}
-    return {path: data for path, data in wanted.items() if not path.exists() or path.read_bytes() != data}
+    wanted |= {course / page: page_version(course / page) for page in PAGES if (course / page).exists()}
+    return {path: data for path, data in wanted.items() if not _holds(path, data)}
+
+
+def _holds(path: Path, data: bytes | None) -> bool:
+    """Whether the file has this content. A notebook that is unchanged keeps its time of issue."""
+    if data is None or not path.exists():
+        return False
+    return ISSUED.sub(rb"\1", path.read_bytes()) == ISSUED.sub(rb"\1", data)
 
 
 def write_student_notebooks(course: Path, lessons: Sequence[str] = ()) -> list[Path]:

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.grading.term import FORGETS_N, LESSON, SOLVE, rows
-from tests.lab import browser_page, command
+from tests.grading.term import FORGETS_N, LESSON, SOLVE, cell, change_master, rows
+from tests.lab import browser_page, command, open_notebook
 from tests.system.commands import run
 from tests.system.hub import running_hub
 from tests.system.student import TROUBLE, solve
@@ -165,6 +165,29 @@ def test_collect_goes_by_owner_and_follows_no_link(hub):
     assert SOLVE in (kept / f"{LESSON}.ipynb").read_text("utf-8")
     assert (updated / "timestamp.txt").read_text() == (misnamed / "timestamp.txt").read_text()
     assert [path.stem for path in updated.glob("*.ipynb")] == [LESSON]
+
+
+def test_new_release_reaches_a_student_who_has_the_old_one(hub):
+    student, course = hub.students[0], hub.instructor.home / "kernelcourse"
+    change_master(course, lambda master: cell(master, "summary").update(source="A new summary."))
+    with browser_page() as page:
+        log_in(page, hub, hub.instructor)
+        for action in ("unrelease", "assign", "release"):
+            formgrader(page, hub, f"assignment/{LESSON}/{action}")
+    with browser_page() as page:
+        log_in(page, hub, student)
+        page.goto(f"{hub.url}/hub/home")
+        page.locator("#stop").click()
+        page.locator("#stop").wait_for(state="hidden")
+        page.get_by_role("button", name="Start My Server").click()
+        page.locator(".jp-NotebookPanel:visible").wait_for()
+        open_notebook(page, f"{LESSON}/{LESSON}.ipynb")
+        expect(page.get_by_role("link", name="The old file")).to_have_count(1)
+        expect(page.locator("p", has_text="A new summary.")).to_have_count(1)
+    assert f"{LESSON} 2 of 7" in " ".join(student.run(hub.programs / "kernelcourse", "progress").split())
+    assert len(list(student.home.glob("earlier-versions/*.ipynb"))) == 1
+    compare = "import kernelcourse as kc; print(kc.compare(1).data)"
+    assert "no model answers" in student.run(hub.programs / "python", "-c", compare)
 
 
 def test_hub_does_not_start_if_a_home_is_open(hub):

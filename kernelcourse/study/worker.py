@@ -1,0 +1,54 @@
+"""The process in which a saved notebook is run afresh. It notes how each step ended, until it is stopped."""
+
+import faulthandler
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kernelcourse.exercises import check, find
+
+
+def work() -> None:
+    steps, seconds = json.loads(Path(sys.argv[1]).read_bytes())
+    names = vars(sys.modules["__main__"])
+    names["display"] = print
+    np.random.seed(0)  # as in grading
+    correct: set[str] = set()
+    with open(sys.argv[2], "w", buffering=1) as journal:
+        for _, statement, exercise in steps:
+            allowance = 2 * find(exercise).exercise.seconds if exercise else 0
+            faulthandler.dump_traceback_later(seconds + allowance, exit=True)  # no code can catch this
+            try:
+                if not exercise:
+                    _run(statement, names)
+                ending = _check(exercise, names, correct) if exercise and exercise not in correct else (0, "")
+            except BaseException as error:
+                ending = 0, f"{type(error).__name__}: {error}"[:200]
+            print(json.dumps(ending), file=journal)
+    os._exit(0)  # without waiting for threads that the notebook started
+
+
+def _check(exercise: str, names: dict[str, Any], correct: set[str]) -> tuple[float, str]:
+    if exercise not in names:
+        raise NameError(f"no cell defines {exercise}")
+    result = check(exercise, names[exercise])
+    if result.score == 1:
+        correct.add(exercise)
+    errors = [line for line in result.evidence.splitlines() if "Error: " in line]
+    return result.score, errors[0] if errors else "not tried" if result.status == "not tried" else ""
+
+
+def _run(statement: str, names: dict[str, Any]) -> None:
+    try:
+        code = compile(statement, "<cell>", "exec")
+    except SyntaxError:  # perhaps a magic. IPython takes longer to load than most lessons do to run.
+        from IPython.core.interactiveshell import InteractiveShell
+        from traitlets.config import Config
+
+        shell = InteractiveShell.instance(user_ns=names, config=Config(HistoryManager={"enabled": False}))
+        code = compile(shell.transform_cell(statement), "<cell>", "exec")
+    exec(code, names)
