@@ -9,8 +9,8 @@ from kernelcourse.study.update import KEPT, update
 
 START_PAGE = "start-here.ipynb"
 PAGES = (NOTEBOOKS / START_PAGE, NOTEBOOKS / "reference.ipynb")
-ADVICE = f"""The old files are in {KEPT}. If one of them is still open in JupyterLab, reload it.
-If it has unsaved work, first save it, choose Overwrite, and start again."""
+ADVICE = f"""The old files are kept in {KEPT}. If an updated notebook is still open in JupyterLab, reload it.
+But if it has unsaved work, save it, choose Overwrite, and run this again."""
 
 
 def copy_lessons(target: Path) -> list[str]:

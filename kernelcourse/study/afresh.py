@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -28,6 +29,7 @@ PASSED_OVER = re.compile(
 """What needs a screen or another program, or only measures."""
 NEW_STATEMENT = re.compile(r"\n(?![\s)\]}#]|$|(else|elif|except|finally)\b)")
 WORKER = "import kernelcourse.study.worker as _; _.work()"
+warnings.filterwarnings("ignore", module="<cell>")  # such as for "\lambda" in a student's string
 
 
 class Step(NamedTuple):
@@ -105,13 +107,18 @@ def _statements(cell: Cell) -> list[str]:
 
 def _parse(source: str) -> list[ast.stmt | str]:
     """The statements. One that is not plain Python, such as a magic, stays as text."""
-    try:
-        return [source] if source.lstrip().startswith("%%") else [*ast.parse(source).body]
-    except (SyntaxError, ValueError) as error:
-        starts = [0, *(found.end() for found in NEW_STATEMENT.finditer(source))]
-        start = max(it for it in starts if source.count("\n", 0, it) < (getattr(error, "lineno", 0) or 1))
-        end = min((it for it in starts if it > start), default=len(source))
-        return [*_parse(source[:start]), source[start:end], *_parse(source[end:])]
+    if source.lstrip().startswith("%%"):
+        return [source]
+    found: list[ast.stmt | str] = []
+    while True:
+        try:
+            return [*found, *ast.parse(source, "<cell>").body]
+        except (SyntaxError, ValueError) as error:
+            above = "\n".join(source.split("\n")[: getattr(error, "lineno", 0) or 1])
+            start = max((it.end() for it in NEW_STATEMENT.finditer(above)), default=0)
+            end = next((it.end() for it in NEW_STATEMENT.finditer(source, start)), len(source))
+            found += [*_parse(source[:start]), source[start:end]]
+            source = source[end:]
 
 
 def _run(steps: list[Step], notebook: Notebook, seconds: float) -> Run:
@@ -135,9 +142,7 @@ def _in_new_process(steps: list[Step], lesson: Path, seconds: float) -> list[End
         subprocess.run(
             [sys.executable, "-c", WORKER, plan, journal],
             cwd=folder,
-            env={"OPENBLAS_NUM_THREADS": "1"}
-            | os.environ
-            | {"MPLBACKEND": "Agg", "PYTHONIOENCODING": "utf-8"},
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "MPLBACKEND": "Agg", "PYTHONIOENCODING": "utf-8"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

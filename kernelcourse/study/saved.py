@@ -42,13 +42,15 @@ class Notebook:
 
     def _find_unlabelled_answers(self) -> None:
         """Take a new cell for an answer if it stands where that answer's own cell is missing."""
+        # Another version may never have had the question, and then text in its place is no answer.
+        is_other_version = self.record.get("digest") not in (None, self.lesson.record.get("digest"))
         for i in (i for i, cell in enumerate(self.cells) if self.places[i] is None and cell in self.typed):
             above = next((it for it in reversed(self.places[:i]) if it is not None), -1)
             below = next((it for it in self.places[i:] if it is not None), len(self.lesson.cells))
             for place in sorted(self.lesson.answers.difference(self.places) & {*range(above, below)})[:1]:
                 cell, empty = self.cells[i], self.lesson.cells[place]
-                fits = cell.defines(empty.name) or cell.kind == empty.kind == "markdown"
-                if fits and cell_digest(empty.source) in self.handed_out:
+                is_text = cell.kind == empty.kind == "markdown" and not is_other_version
+                if is_text or (cell.defines(empty.name) and cell_digest(empty.source) in self.handed_out):
                     self.places[i] = place
 
     def defines(self, function: str) -> bool:
@@ -71,16 +73,14 @@ class Notebook:
 
     def age(self) -> str:
         """Whether it is an "older" or a "later" version than the lesson, or the "same"."""
-        if "digest" in self.record:
-            if self.record["digest"] == self.lesson.record["digest"]:
-                return "same"
-            return (
-                "older" if self.record.get("issued", "") < self.lesson.record.get("issued", "") else "later"
-            )
+        mine, installed = self.record, self.lesson.record
+        if mine.get("digest") == installed.get("digest"):
+            return "same"
+        if "digest" in mine:
+            return "older" if mine.get("issued", "") < installed.get("issued", "") else "later"
         # It has lost its metadata, so its cells must tell.
-        if any(
-            self.cells[i] in self.typed for name, i in self.checks.items() if name not in self.lesson.checks
-        ):
+        unknown = [self.cells[i] for name, i in self.checks.items() if name not in self.lesson.checks]
+        if any(cell in self.typed for cell in unknown):
             return "later"
         recent = self.lesson.handed_out.difference(early_cells(self.path.stem))
         has_only_early_text = recent and recent.isdisjoint(cell_digest(cell.source) for cell in self.cells)

@@ -23,9 +23,7 @@ def work() -> None:
             allowance = 2 * find(exercise).exercise.seconds if exercise else 0
             faulthandler.dump_traceback_later(seconds + allowance, exit=True)  # no code can catch this
             try:
-                if not exercise:
-                    _run(statement, names)
-                ending = _check(exercise, names, correct) if exercise and exercise not in correct else (0, "")
+                ending = _check(exercise, names, correct) if exercise else _run(statement, names)
             except BaseException as error:
                 ending = 0, f"{type(error).__name__}: {error}"[:200]
             print(json.dumps(ending), file=journal)
@@ -33,16 +31,21 @@ def work() -> None:
 
 
 def _check(exercise: str, names: dict[str, Any], correct: set[str]) -> tuple[float, str]:
+    """The share of the points, and the error if there was one."""
+    if exercise in correct:
+        return 1, ""
     if exercise not in names:
         raise NameError(f"no cell defines {exercise}")
     result = check(exercise, names[exercise])
     if result.score == 1:
         correct.add(exercise)
-    errors = [line for line in result.evidence.splitlines() if "Error: " in line]
-    return result.score, errors[0] if errors else "not tried" if result.status == "not tried" else ""
+    if result.status == "not tried":
+        return 0, result.status
+    errors = [line for line in result.evidence.splitlines() if "Error: " in line or "Too slow" in line]
+    return result.score, errors[0] if errors else ""
 
 
-def _run(statement: str, names: dict[str, Any]) -> None:
+def _run(statement: str, names: dict[str, Any]) -> tuple[float, str]:
     try:
         code = compile(statement, "<cell>", "exec")
     except SyntaxError:  # perhaps a magic. IPython takes longer to load than most lessons do to run.
@@ -52,3 +55,4 @@ def _run(statement: str, names: dict[str, Any]) -> None:
         shell = InteractiveShell.instance(user_ns=names, config=Config(HistoryManager={"enabled": False}))
         code = compile(shell.transform_cell(statement), "<cell>", "exec")
     exec(code, names)
+    return 0, ""

@@ -21,18 +21,15 @@ def compare(lesson: int | str, folder: str | Path = ".") -> "Markdown":
     from IPython.display import Markdown
 
     copies = saved_lessons(Path(folder))
-    original = next(
-        (it for it in copies if str(lesson).zfill(2) in (it.stem, it.stem.partition("-")[0])), None
-    )
-    if not original:
-        raise ValueError(
-            f"lesson: there is no {lesson!r}. Choose from {', '.join(it.stem for it in copies)}."
-        )
+    names = {name: it for it in copies for name in (it.stem.partition("-")[0], it.stem)}
+    if not (original := names.get(str(lesson).zfill(2))):
+        choices = ", ".join(it.stem for it in copies)
+        raise ValueError(f"lesson: there is no {lesson!r}. Choose from {choices}.")
     if (models := _installed_models(original, copies[original])) is None:
         return Markdown("This copy of the course has no model answers. A clone has, and a handout may.")
     parts = []
     for name, text in Notebook(copies[original], Notebook(original)).written_answers().items():
-        parts.append(f"### `{name}`")
+        parts.append(f"### {name.replace('_', ' ').capitalize()}")
         if not text:
             parts.append("Write your own answer first, and save the lesson.")
         elif name in models:
@@ -47,9 +44,8 @@ def model_answers(master: Path) -> dict[str, str]:
     for raw in json.loads(master.read_bytes())["cells"]:
         if raw["cell_type"] == "markdown" and grading_of(raw).get("solution"):
             text = re.sub(".*BEGIN MARK SCHEME.*", "\n**Mark scheme**\n", "".join(raw["source"]))
-            models[grading_of(raw)["grade_id"]] = re.sub(
-                ".*(END MARK SCHEME|(BEGIN|END) SOLUTION).*", "", text
-            )
+            text = re.sub(".*(END MARK SCHEME|(BEGIN|END) SOLUTION).*", "", text)
+            models[grading_of(raw)["grade_id"]] = text
     return models
 
 

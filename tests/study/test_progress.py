@@ -38,7 +38,7 @@ def test_each_lesson_has_its_marks_and_what_to_see_to(tmp_path):
 def test_endless_loop_input_and_crash_cost_only_themselves(tmp_path, monkeypatch):
     monkeypatch.setattr(afresh, "QUICK_SECONDS", 2)
     endless = "while True:\n    try: sum(range(10**15))\n    except BaseException: pass"
-    notebook = inserted(weights("import os; os._exit(0)"), "setup", "input('<b>')", endless)
+    notebook = inserted(weights("import os; os._exit(0)"), "setup", "input()", endless, "It is prose.")
     (row, _) = table = kc.progress(saved(tmp_path, notebook).parent)
     assert row.earned == 5
     assert row.notes[0] == f"ridge_weights: 0 of 2. {afresh.STOPPED}" and "EOFError" in row.notes[1]

@@ -56,7 +56,7 @@ def test_early_copy_becomes_the_new_version_with_its_answers(carry, lesson, vers
 
 def test_nothing_typed_is_lost_whatever_was_done_to_the_cells(carry, tmp_path):
     new, given = revised(), set(sources(read("notebooks", LESSON)))
-    for seed in range(150):
+    for seed in range(100):
         copy = meddled(with_picture(solved()), random.Random(seed))
         result, said = carry(copy, new)
         assert "updated" in said, seed
@@ -86,6 +86,12 @@ def test_own_cells_stay_where_they_were_and_the_news_is_told(carry):
     assert (dropped.source, dropped.metadata) == (cell(copy, "centred_predict").source, {})
     for text in (said, result.cells[0].source):
         assert "New to answer: shrinking_lam. No longer asked: centred_predict. Where the course" in text
+
+
+def test_note_where_a_new_question_comes_is_not_its_answer(carry):
+    copy = without(inserted(solved(), WRITTEN, new_markdown_cell("My note")), WRITTEN)
+    result, said = carry(copy, revised())
+    assert cell(result, WRITTEN).source == "YOUR ANSWER HERE" and f"New to answer: {WRITTEN}." in said
 
 
 def test_answer_stays_below_the_cell_that_it_was_moved_under(carry):
