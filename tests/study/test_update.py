@@ -4,6 +4,7 @@ import json
 import os
 import random
 from collections import Counter
+from copy import deepcopy
 
 import nbformat
 import pytest
@@ -55,9 +56,10 @@ def test_early_copy_becomes_the_new_version_with_its_answers(carry, lesson, vers
 
 
 def test_nothing_typed_is_lost_whatever_was_done_to_the_cells(carry, tmp_path):
-    new, given = revised(), set(sources(read("notebooks", LESSON)))
+    new, old = revised(), with_picture(early(version="0.2"))
+    given = {it.source for it in old.cells if not it.metadata.get("nbgrader", {}).get("solution")}
     for seed in range(100):
-        copy = meddled(with_picture(solved()), random.Random(seed))
+        copy = meddled(deepcopy(old), random.Random(seed))
         result, said = carry(copy, new)
         assert "updated" in said, seed
         assert term.as_bytes(copy) in files(tmp_path / "work" / KEPT).values()
