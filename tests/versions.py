@@ -35,15 +35,16 @@ def issued(notebook, lesson=LESSON):
     return RecordRelease().preprocess(deepcopy(notebook), {"nbgrader": {"assignment": lesson}})[0]
 
 
+def reword(notebook):
+    """Change each of the lesson's text cells, and put a new one behind it."""
+    for it in [it for it in notebook.cells if it.cell_type == "markdown" and "nbgrader" not in it.metadata]:
+        it.source += "\n\nThis is new."
+        term.inserted(notebook, it.id, new_markdown_cell(f"More about {it.id}.", id=f"more-{it.id}"))
+
+
 def revised(lesson=LESSON):
-    """A later version, in which each text cell is reworded and a new one follows it."""
-    notebook, cells = deepcopy(read("notebooks", lesson)), []
-    for it in notebook.cells:
-        cells.append(it)
-        if it.cell_type == "markdown" and "nbgrader" not in it.metadata:
-            it.source += "\n\nThis is new."
-            cells.append(new_markdown_cell(f"More about {it.id}.", id=f"more-{it.id}"))
-    notebook.cells = cells
+    """A later version of the lesson."""
+    reword(notebook := deepcopy(read("notebooks", lesson)))
     return issued(notebook, lesson)
 
 

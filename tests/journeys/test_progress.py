@@ -13,11 +13,12 @@ from playwright.sync_api import expect
 import kernelcourse as kc
 from kernelcourse.study import afresh
 from kernelcourse.study.update import KEPT, update
+from kernelgrade.authoring.shipping import write_student_notebooks
 from tests import lab
 from tests.course import LESSONS, answer_cells, read
 from tests.grading import term, test_submissions, test_untidy
 from tests.grading.term import FULL, LESSON, SOLVE, WRITTEN, cell, inserted, solved, weights, without
-from tests.versions import early, issued, meddled, revised, saved, with_picture
+from tests.versions import early, issued, meddled, revised, reword, saved, with_picture
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")
 ORDINARY = """solved, untouched, named mistake, ready-made, syntax error, plots, uses threads,
@@ -80,10 +81,9 @@ def test_updated_notebook_earns_the_same_marks_and_the_new_exercises(tmp_path):
     }
     before = marks(term.new_course(tmp_path / "old"), notebooks)
 
-    course, new = term.new_course(tmp_path / "new"), revised()
-    solutions = {it.id: it for it in read("solutions", LESSON).cells if "nbgrader" in it.metadata}
-    term.change_master(course, lambda it: it.update(cells=[solutions.get(c.id, c) for c in new.cells]))
-    original, updated = saved(tmp_path / "package", new), {}
+    term.change_master(course := term.new_course(tmp_path / "new"), reword)
+    (original,) = write_student_notebooks(course)
+    updated = {}
     for name, notebook in notebooks.items():
         path = saved(tmp_path / name, notebook)
         assert "updated" in update(path, original, tmp_path / name) or not notebook["metadata"]

@@ -69,9 +69,8 @@ def test_nothing_typed_is_lost_whatever_was_done_to_the_cells(carry, tmp_path):
             for notebook, skip in [(copy, 0), (result, 1)]
         )
         assert all(source in given for _, source, _ in before - after), seed
-        assert {it.source for it in new.cells if it.id not in answer_cells(new)} - set(
-            sources(result)
-        ) <= given
+        assert {it.source for it in new.cells if it.id.startswith("more-")} <= set(sources(result))
+        assert sum("This is new." in source for source in sources(result)) == str(new).count("This is new.")
         assert carry(result, new) == (result, "")
 
 
