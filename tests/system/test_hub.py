@@ -23,7 +23,7 @@ def log_in(page, hub, user):
     page.get_by_label("Username").fill(user.name)
     page.get_by_label("Password").fill(user.password)
     page.get_by_role("button", name="Sign in").click()
-    page.locator(".jp-Launcher:visible, .jp-NotebookPanel:visible").wait_for()
+    page.locator(".jp-Launcher:visible, .jp-NotebookPanel:visible, .jp-Terminal:visible").first.wait_for()
 
 
 def formgrader(page, hub, path):
@@ -179,7 +179,7 @@ def test_new_release_reaches_a_student_who_has_the_old_one(hub):
         page.goto(f"{hub.url}/hub/home")
         page.locator("#stop").click()
         page.locator("#stop").wait_for(state="hidden")
-        page.get_by_role("button", name="Start My Server").click()
+        page.locator("#start").click()
         page.locator(".jp-NotebookPanel:visible").wait_for()
         open_notebook(page, f"{LESSON}/{LESSON}.ipynb")
         expect(page.get_by_role("link", name="The old file")).to_have_count(1)
