@@ -7,7 +7,18 @@ import subprocess
 import sys
 from importlib.metadata import version
 
-PARTS = ("widgets", "browser", "checks", "proofs", "lessons", "kernels", "models", "large_data", "grading")
+PARTS = (
+    "widgets",
+    "browser",
+    "checks",
+    "proofs",
+    "lessons",
+    "progress",
+    "kernels",
+    "models",
+    "large_data",
+    "grading",
+)
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; default: all")

@@ -9,6 +9,7 @@ _PARTS = {
     "models": "Ridge KernelRidge KernelLogistic SVC SVR KernelNeighbors KernelNeighborsRegressor "
     "cv_errors loo_errors",
     "exercises": "check hint",
+    "study": "progress compare",
 }
 _HOMES = {name: part for part, names in _PARTS.items() for name in names.split()}
 __all__ = list(_HOMES)

@@ -17,7 +17,7 @@ def notebooks(arguments: argparse.Namespace) -> None:
 def handout(arguments: argparse.Namespace) -> None:
     from kernelgrade.authoring.handout import write_handout
 
-    lessons = write_handout(Path.cwd(), arguments.lessons, arguments.out)
+    lessons = write_handout(Path.cwd(), arguments.lessons, arguments.out, arguments.model_answers)
     print(f"wrote {arguments.out}, with {', '.join(lessons)}")
 
 
@@ -48,6 +48,7 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
     command = commands.add_parser("handout", help="in a clone: make the zip to post for students")
     command.add_argument("lessons", nargs="*", help="names or numbers; default: all")
     command.add_argument("--out", type=Path, default=Path("handout.zip"), help="default: handout.zip")
+    command.add_argument("--model-answers", action="store_true", help="let students see the written ones")
     command.set_defaults(run=handout)
 
     command = commands.add_parser("grade", help="in a clone: grade a zip or folder of submissions")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from kernelcourse.lessons import data_files
-from kernelgrade.authoring.masters import CHECK
+from kernelcourse.study.cells import CHECK, cell_digest, early_cells
 from kernelgrade.authoring.release import student_version
 from kernelgrade.authoring.source import Source
 from kernelgrade.notebook import Cell, Notebook, read_notebook, release_digest
@@ -123,6 +123,10 @@ class Lesson:
         """The notebook's cells, with `is_as_released` set on each that holds nothing of the student's."""
         given = {("", ()), *((cell.source.strip(), cell.pictures) for cell in self.released.cells)}
         given.update((cell.source.strip(), cell.pictures) for cell in self._vouched_for(notebook))
+        early = early_cells(self.name)
+        given.update(
+            (cell.source.strip(), ()) for cell in notebook.cells if cell_digest(cell.source) in early
+        )
         return [
             replace(cell, is_as_released=True) if (cell.source.strip(), cell.pictures) in given else cell
             for cell in notebook.cells

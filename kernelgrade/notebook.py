@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from kernelcourse.study.cells import Cell as PlainCell
+from kernelcourse.study.cells import cell_digest, saved_share
 from kernelgrade.storage import Json, digest, writable
 
 MAX_BYTES = 64 << 20
@@ -17,7 +19,6 @@ BASE64 = "[A-Za-z0-9+/=]+"
 INLINE_PICTURE = re.compile(rf"data:({'|'.join(PICTURE_TYPES)});base64,({BASE64})")
 """Colab pastes a picture into the text like this. JupyterLab makes it an attachment."""
 PICTURE_LINK = re.compile(r"!\[[^\]]{0,200}\]\(attachment:[^)]{0,200}\)")
-CHECK_HEADING = re.compile(r"\b(\w{1,99}): (?:correct|not yet) \((\d+(?:\.\d+)?) of (\d+(?:\.\d+)?) point")
 
 
 class Unreadable(ValueError):
@@ -31,22 +32,8 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Cell:
-    kind: str
-    """Either "code" or "markdown"."""
-    source: str
-    id: str = ""
-    name: str = ""
-    """nbgrader's id."""
+class Cell(PlainCell):
     pictures: tuple[Picture, ...] = ()
-    is_as_released: bool = False
-    """Whether the notebook's own record says that it was handed out with this text."""
-
-    def defines(self, function: str) -> bool:
-        if self.kind != "code" or function not in self.source:
-            return False
-        name = re.escape(function)
-        return bool(re.search(rf"^(?:[ \t]*def +{name}\b|{name} *=(?!=))", self.source, re.M))
 
 
 @dataclass(frozen=True)
@@ -59,11 +46,7 @@ class Notebook:
 
     def saved_share(self, exercise: str) -> float:
         """The largest share of the exercise's points that a saved check shows."""
-        headings = (CHECK_HEADING.search(message) for message in self.saved_messages)
-        return max(
-            (float(h[2]) / float(h[3]) for h in headings if h and h[1] == exercise and float(h[3])),
-            default=0.0,
-        )
+        return saved_share(self.saved_messages, exercise)
 
     def shows(self, error: str) -> bool:
         """Whether the student's own computer gave this error too."""
@@ -96,10 +79,6 @@ def release_digest(sources: Iterable[str]) -> str:
     return digest(json.dumps([source for source in sources if source.strip()]))
 
 
-def cell_digest(source: str) -> str:
-    return digest(source.strip())[:8]
-
-
 def _notebook(raw: Json) -> Notebook:
     if len(raw["cells"]) > MAX_CELLS:
         raise Unreadable(f"it has more than {MAX_CELLS:,} cells")
@@ -120,7 +99,9 @@ def _cell(raw: Json, released: set[str]) -> Cell:
         source = (
             PICTURE_LINK.sub("(picture)", INLINE_PICTURE.sub("attachment:", source)) if pictures else source
         )
-    return Cell(kind, source, str(raw.get("id", "")), str(name), tuple(pictures), is_as_released)
+    return Cell(
+        kind, source, str(raw.get("id", "")), str(name), tuple(pictures), is_as_released=is_as_released
+    )
 
 
 def _attached_pictures(cell: Json) -> Iterator[Picture]:

@@ -1,21 +1,15 @@
 """Write files so that a run which is killed leaves none half written, and name contents by their digest."""
 
 import json
-import os
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
+
+from kernelcourse.lessons import write_atomically as write_atomically
+from kernelcourse.study.cells import digest as digest
 
 Json = dict[str, Any]
 FORMAT = 2
 """The version of everything that is stored: .grading/, the gradebook's added table, and notebooks."""
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(data)
-    os.replace(draft, path)
 
 
 def write_json(path: Path, content: Json) -> None:
@@ -28,11 +22,6 @@ def read_json(path: Path) -> Json:
         return json.loads(path.read_bytes()) if path.exists() else {}
     except ValueError as error:
         raise ValueError(f"{path} is damaged ({error}). Restore it from your archive.") from None
-
-
-def digest(content: bytes | str) -> str:
-    """Sixteen characters that change whenever the content does."""
-    return sha256(content.encode() if isinstance(content, str) else content).hexdigest()[:16]
 
 
 def writable(text: str) -> str:

@@ -9,11 +9,11 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from kernelcourse.study.cells import CHECK
 from kernelgrade.running.names import BACK_DOORS, names_in
 
 UNSEEN_NAMES = re.compile(r"import \*|%pylab|%run")
 REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
-CHECK = re.compile(r'kc\.check\("(\w+)", \1\)')
 
 
 def masters(course: Path, lessons: Sequence[str] = ()) -> list[Path]:

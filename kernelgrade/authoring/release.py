@@ -1,5 +1,6 @@
 """Make the students' notebooks from the masters, with nbgrader's own steps."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 import nbformat
@@ -7,13 +8,17 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from kernelcourse.study.cells import cell_digest
 from kernelgrade.authoring.masters import CheckMaster
-from kernelgrade.notebook import cell_digest, release_digest
+from kernelgrade.notebook import release_digest
 from kernelgrade.storage import FORMAT
 
 
 class RecordRelease(NbGraderPreprocessor):
-    """Note what the cells say, so that grading can tell the student's text from an earlier wording."""
+    """Note what the cells say, so that grading can tell the student's text from an earlier wording.
+
+    The time of issue tells an update which of two versions is the later.
+    """
 
     def preprocess(self, notebook: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
         sources = [cell.source for cell in notebook.cells]
@@ -21,6 +26,7 @@ class RecordRelease(NbGraderPreprocessor):
             "cells": " ".join(map(cell_digest, sources)),
             "digest": release_digest(sources),
             "format": FORMAT,
+            "issued": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "lesson": resources["nbgrader"]["assignment"],
         }
         return notebook, resources
@@ -41,7 +47,7 @@ STEPS = (
 
 
 def student_version(master: Path) -> str:
-    """The text of the student's notebook. It depends on the master's cells alone."""
+    """The student's notebook, as text. But for its time of issue, it depends on the master's cells alone."""
     notebook = nbformat.read(master, as_version=4)
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     try:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kernelcourse.study.cells import places
 from kernelgrade.lesson import Lesson, Part
 from kernelgrade.notebook import Cell, Notebook
 from kernelgrade.running.slots import Slot
@@ -29,12 +30,8 @@ def align(notebook: Notebook, lesson: Lesson) -> list[Slot]:
 
 
 def _recognise(cells: list[Cell], lesson: Lesson) -> list[Slot]:
-    """Find each cell's part by nbgrader's id, else by the cell's own id, else by its text."""
-    names = {part.name: part for part in lesson.parts if part.name}
-    ids = {part.master.id: part for part in lesson.parts if part.master.id}
-    texts = [part.released.source.strip() for part in lesson.parts]
-    unique = {text: part for text, part in zip(texts, lesson.parts, strict=True) if texts.count(text) == 1}
-    return [Slot(c, names.get(c.name) or ids.get(c.id) or unique.get(c.source.strip())) for c in cells]
+    found = zip(cells, places(cells, [part.released for part in lesson.parts]), strict=True)
+    return [Slot(cell, None if place is None else lesson.parts[place]) for cell, place in found]
 
 
 def _place_of_absent(slots: list[Slot], later: list[Part]) -> int:
