@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from dataclasses import fields
 from functools import partial
 from typing import Annotated, Any
 
@@ -33,6 +34,18 @@ def as_points(values: ArrayLike, name: str) -> Array:
     return np.ascontiguousarray(array.reshape(len(array), -1))
 
 
+class Checked:
+    """A dataclass whose fields state their ranges by their types. A value out of range is a ValueError."""
+
+    def __post_init__(self: Any) -> None:
+        for field in fields(self):
+            name, value = field.name, getattr(self, field.name)
+            for require in getattr(field.type, "__metadata__", ()):
+                require(name, value)
+            if isinstance(value, np.generic):  # a float32 or uint8 would spoil the arithmetic
+                object.__setattr__(self, name, value.item())
+
+
 def require_finite(name: str, value: float) -> None:
     if not (isinstance(value, numbers.Real) and math.isfinite(value)):
         raise ValueError(f"{name} must be a finite number, but is {value!r}")
@@ -48,7 +61,7 @@ def require_count(name: str, value: int, *, least: int = 1) -> None:
         raise ValueError(f"{name} must be a whole number ≥ {least}, but is {value!r}")
 
 
-# The ranges of a kernel's parameters. Each type carries the check that enforces it.
+# The ranges of parameters. Each type carries the check that enforces it.
 Finite = Annotated[float, require_finite]
 Positive = Annotated[float, require_positive]
 NonNegative = Annotated[float, partial(require_positive, or_zero=True)]

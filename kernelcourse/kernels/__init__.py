@@ -1,4 +1,5 @@
 """Kernel families, the closure rules, explicit feature maps and the search for a counterexample."""
+# ruff: noqa: F401
 
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.counterexample import Counterexample, find_counterexample
@@ -16,25 +17,3 @@ from kernelcourse.kernels.features import FourierFeatures, Monomials, Nystrom
 from kernelcourse.kernels.proof import Proof
 from kernelcourse.kernels.strings import EditDistance, Spectrum
 from kernelcourse.kernels.transforms import direct_sum, tensor_product
-
-__all__ = [
-    "RBF",
-    "Counterexample",
-    "EditDistance",
-    "FourierFeatures",
-    "Geometric",
-    "Kernel",
-    "Linear",
-    "Matern",
-    "Monomials",
-    "Nystrom",
-    "Periodic",
-    "Polynomial",
-    "Proof",
-    "RationalQuadratic",
-    "Sigmoid",
-    "Spectrum",
-    "direct_sum",
-    "find_counterexample",
-    "tensor_product",
-]

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import fields
 from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
 
-from kernelcourse.arrays import Array, as_floats, as_points, require_memory, require_positive
+from kernelcourse.arrays import Array, Checked, as_floats, as_points, require_memory, require_positive
 from kernelcourse.kernels.proof import Proof, prove
 
 SHORTCUTS = ("gram_diagonal", "gram_distances", "gram_ranking", "factors", "metric")
@@ -59,6 +58,10 @@ class Kernel:
         points. For vectors they are its square, and for words the edit distance itself.
         """
         return self._checked(self.gram_ranking, *self._pair(X, Z))
+
+    def expansion(self, X: Any, Z: Any, coef: Array) -> Array:
+        """Σⱼ cⱼk(x, zⱼ) for each point x of X, which is k(X, Z) @ coef."""
+        return self._checked(lambda X, Z: self.gram(X, Z) @ coef, *self._pair(X, Z))
 
     def points(self, X: Any, name: str = "X") -> Array:
         """X as an array with a point in each row, or a ValueError if k is not defined on it.
@@ -181,21 +184,10 @@ class Kernel:
         return transforms.Composed((self,), psi)
 
 
-class Family(Kernel):
-    """A kernel given by a formula, as a frozen dataclass whose fields are the formula's parameters.
-
-    A field's type, such as `Positive` from arrays.py, states its range. A value outside it is a ValueError.
-    """
+class Family(Checked, Kernel):
+    """A kernel given by a formula, as a frozen dataclass whose fields are the formula's parameters."""
 
     valid = True
-
-    def __post_init__(self: Any) -> None:
-        for field in fields(self):
-            name, value = field.name, getattr(self, field.name)
-            for require in getattr(field.type, "__metadata__", ()):
-                require(name, value)
-            if isinstance(value, np.generic):  # a float32 or uint8 would spoil the arithmetic
-                object.__setattr__(self, name, value.item())
 
 
 def require_kernel(kernel: Kernel) -> None:

@@ -11,7 +11,7 @@ from kernelcourse.kernels.formulas import as_text, number, over, plus, raised, t
 from kernelcourse.kernels.matern import matern
 from kernelcourse.kernels.pairwise import (
     Profile,
-    exp,
+    decay,
     in_units,
     inner_products,
     pow1p,
@@ -161,7 +161,7 @@ class RBF(Radial):
         return f"exp(−{over('‖x − z‖²', 2 * self.lengthscale * self.lengthscale)})"
 
     def profile(self, r2: Array) -> Array:
-        return exp(-0.5 * r2)
+        return decay(r2, rate=0.5)
 
 
 @dataclass(frozen=True)
@@ -225,7 +225,7 @@ class Periodic(Radial):
         return squared_distances(wound, wound if Z is X else self.wind(Z), profile)
 
     def profile(self, r2: Array) -> Array:
-        return exp(-0.5 * r2)
+        return decay(r2, rate=0.5)
 
     def metric(self) -> str:
         return f"chord, with period {self.period}"

@@ -2,30 +2,26 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from kernelcourse.arrays import Array, as_points, require_count, require_memory
+from kernelcourse.arrays import Array, Checked, Count, Whole, as_points, require_memory
 from kernelcourse.kernels.base import Kernel, require_kernel
 from kernelcourse.kernels.families import RBF, Matern, RationalQuadratic
 from kernelcourse.kernels.pairwise import cos, inner_products
 
 
 @dataclass(frozen=True)
-class Monomials:
+class Monomials(Checked):
     """Every monomial of degree at most `degree`, lowest first: 1, x₁, x₂, x₁², x₁x₂, x₂², …"""
 
-    degree: int
-
-    def __post_init__(self) -> None:
-        require_count("degree", self.degree, least=0)
+    degree: Whole
 
     def __call__(self, X: Any) -> Array:
         X = as_points(X, "X")
         n, d = X.shape
-        D = math.comb(d + int(self.degree), d)
+        D = math.comb(d + self.degree, d)
         require_memory("The matrix of monomials", n, D, "kc.Polynomial spans the same functions without it.")
         Phi = np.ones((n, D))
         starts, end = [0] * d, 1  # columns starts[j]:end are the last degree's monomials in xⱼ, xⱼ₊₁, …
@@ -71,12 +67,12 @@ class Nystrom:
 
 
 @dataclass(frozen=True)
-class FourierFeatures:
+class FourierFeatures(Checked):
     """√(2/D)·cos(XW + b) for random W and b, so that FFᵀ is the Gram matrix on average."""
 
     kernel: RBF | Matern | RationalQuadratic
-    n_features: int
-    seed: int = 0
+    n_features: Count
+    seed: Whole = 0
 
     def __post_init__(self) -> None:
         if type(self.kernel) not in (RBF, Matern, RationalQuadratic):  # a subclass has other frequencies
@@ -84,8 +80,7 @@ class FourierFeatures:
                 f"kernel must be RBF, Matern or RationalQuadratic itself, but is {self.kernel!r:.200}: "
                 "kc.Nystrom takes any PSD kernel"
             )
-        require_count("n_features", self.n_features)
-        require_count("seed", self.seed, least=0)
+        super().__post_init__()
 
     def draw(self, d: int) -> tuple[Array, Array]:
         """The frequencies W, (d, D), and the phases b, (D,), for points in d dimensions."""
@@ -102,17 +97,9 @@ class FourierFeatures:
         X = as_points(X, "X")
         advice = "Use fewer features, or pass the map to kc.Ridge, which works on a block of rows at a time."
         require_memory("The matrix of features", max(X.shape), self.n_features, advice)
-        amplitude = math.sqrt(2 / self.n_features)
+        amplitude, waves = math.sqrt(2 / self.n_features), np.vstack(self.draw(X.shape[1]))
         with np.errstate(all="ignore"):
-            Phi = inner_products(
-                np.c_[X, np.ones(len(X))], _waves(self, X.shape[1]), lambda t: amplitude * cos(t)
-            )
+            Phi = inner_products(np.c_[X, np.ones(len(X))], waves.T, lambda t: amplitude * cos(t))
         if np.isnan(Phi.max()):
             raise ValueError("X is too large for the kernel's lengthscale: XW overflows")
         return Phi
-
-
-@lru_cache(maxsize=2)
-def _waves(features: FourierFeatures, d: int) -> Array:
-    """Each feature's frequencies and then its phase, (D, d + 1). A fit needs them for each block of rows."""
-    return np.vstack(features.draw(d)).T

@@ -11,20 +11,28 @@ from functools import lru_cache
 import numpy as np
 
 from kernelcourse.arrays import Array
-from kernelcourse.kernels.pairwise import exp
+from kernelcourse.kernels.pairwise import decay
 
 START, STEP, DEGREE = -40, 0.25, 7  # polynomials of this degree, on intervals of log r² from START upwards
 
 
 def matern(nu: float, r2: Array) -> Array:
-    """k, for an array of r² ≥ 0 of any shape."""
+    """k, for an array of r² ≥ 0 of any shape, which it overwrites."""
     if nu not in (0.5, 1.5, 2.5):
         return _interpolated(nu, r2)
-    s = np.sqrt(2 * nu * r2)
-    if s.max() > 1000:  # k is 0 long before this, and the polynomial must stay finite
-        s = np.minimum(s, 1000)
-    polynomial = 1 if nu == 0.5 else 1 + s if nu == 1.5 else 1 + s + s**2 / 3
-    return polynomial * exp(-s)
+    t = np.sqrt(r2, out=r2)
+    t *= -math.sqrt(2 * nu)  # −s
+    if t.min() < -700:  # k is as good as 0 there, exp is slow, and the polynomial must stay finite
+        return (t > -700) * _closed_form(nu, np.maximum(t, -700))
+    return _closed_form(nu, t)
+
+
+def _closed_form(nu: float, t: Array) -> Array:
+    """exp(−s) times 1, 1 + s or 1 + s + s²/3, for t = −s."""
+    k = np.exp(t)
+    if nu > 0.5:
+        k *= np.subtract(1, t, out=t) if nu == 1.5 else 1 - t + t * t / 3
+    return k
 
 
 def log_matern(nu: float, r2: Array) -> Array:
@@ -69,4 +77,4 @@ def _interpolated(nu: float, r2: Array) -> Array:
     log_k[r2 == 0] = 0
     if (tiny := (r2 > 0) & (r2 < math.exp(START))).any():
         log_k[tiny] = log_matern(nu, r2[tiny])
-    return exp(np.minimum(log_k, 0, out=log_k))
+    return decay(np.maximum(-log_k, 0), rate=1)

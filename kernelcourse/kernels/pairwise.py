@@ -5,7 +5,7 @@ A `profile` is an entrywise function, applied to each tile of the result. It may
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import reduce
 from operator import iadd, imul
 from typing import Any
@@ -19,6 +19,10 @@ Profile = Callable[[Array], Array]
 HEIGHT, AREA = 100, 50_000  # a tile of this many floats stays in the processor's cache
 NARROW = 16  # up to this many columns, a sparse array costs more than it saves
 BELOW_DIAGONAL = np.tri(HEIGHT, k=-1, dtype=bool)
+
+# Until a large array has been freed, glibc hands each temporary's memory back to the system, and getting it
+# again takes longer than the arithmetic on it. So free one now. It is never touched, and costs nothing.
+np.empty(2**21)
 
 
 def tiled(K: Array, tile: Callable[[slice, slice], Array], symmetric: bool) -> Array:
@@ -87,7 +91,19 @@ def feature_products(F: Any, G: Any, symmetric: bool) -> Array:
 
 def squared_distances(X: Array, Z: Array, profile: Profile = lambda d2: d2) -> Array:
     """profile(‖x − z‖²), where ‖x − z‖² has about 12 correct digits wherever the points lie."""
-    return (_by_subtracting if X.shape[1] <= 3 else _by_expanding)(X, Z, profile)
+    n, d = X.shape
+    if Z is X and 150 <= n <= 700 and d <= 8:
+        return _by_pairs(X, profile)
+    return (_by_subtracting if d <= 3 else _by_expanding)(X, Z, profile)
+
+
+def _by_pairs(X: Array, profile: Profile) -> Array:
+    """Each pair once, by SciPy. In a matrix of a few tiles, those on the diagonal would repeat many pairs."""
+    from scipy.spatial.distance import pdist, squareform
+
+    K = squareform(profile(pdist(X, "sqeuclidean")))
+    K.flat[:: len(K) + 1] = profile(np.zeros(1))
+    return K
 
 
 def _by_subtracting(X: Array, Z: Array, profile: Profile) -> Array:
@@ -135,13 +151,9 @@ def in_units(lengthscale: float, profile: Profile) -> Profile:
     return lambda d2: profile(np.multiply(d2, scale, out=d2))
 
 
-def weighted_sum(weights: Iterable[float], arrays: Iterator[Array]) -> Array:
-    """Σ aᵢKᵢ. It overwrites the arrays, and holds only two of them at a time."""
-    return reduce(iadd, (next(arrays) if a == 1 else imul(next(arrays), a) for a in weights))
-
-
-def exp(t: Array) -> Array:
-    """eᵗ, written over t. Values under 1e-304 become 0: nearer to underflow, np.exp is 50 times slower."""
+def decay(t: Array, rate: float) -> Array:
+    """exp(−rate·t), written over t. Values under 1e-304 become 0: there, np.exp is 50 times slower."""
+    t *= -rate
     if t.min() > -700:
         return np.exp(t, out=t)
     large = t > -700
@@ -157,8 +169,8 @@ def cos(t: Array) -> Array:
 
 
 def pow1p(t: Array, exponent: float) -> Array:
-    """(1 + t)ᵖ, without losing the digits of a small t."""
-    return exp(exponent * np.log1p(t))
+    """(1 + t)ᵖ, written over t, without losing the digits of a small t."""
+    return decay(np.log1p(t, out=t), -exponent)
 
 
 def power(K: Array, exponent: int) -> Array:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
+from operator import iadd, imul
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ import numpy as np
 from kernelcourse.arrays import Array, require_count
 from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.formulas import number, raised, times
-from kernelcourse.kernels.pairwise import feature_products, power, side_by_side, weighted_sum
+from kernelcourse.kernels.pairwise import feature_products, power, side_by_side
 
 FEW = 4  # a longer sum is written with an ellipsis, and evaluated through its terms' explicit features
 
@@ -35,6 +36,7 @@ class Rule(Kernel):
 
     parts: tuple[Kernel, ...] = field()
     valid = True
+    code = ""  # the call that builds this kernel, with {0} and {1} for the parts and {name} for a field
     increasing = False  # does k rise strictly with each part, where the parts are positive?
 
     def combine(self, values: Iterator[Array]) -> Array:
@@ -58,6 +60,10 @@ class Rule(Kernel):
 
     def gram_ranking(self, X: Array, Z: Array) -> Array:
         return self.parts[0].gram_ranking(X, Z) if self.metric() else self.gram_distances(X, Z)
+
+    def __repr__(self) -> str:
+        arguments = {name: getattr(value, "__name__", value) for name, value in vars(self).items()}
+        return self.code.format(*map(operand, self.parts), **arguments)
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +89,7 @@ class Sum(Rule):
         return Sum(sum((k.parts for _, k in sums), ()), tuple(a * b for a, k in sums for b in k.weights))
 
     def combine(self, values: Iterator[Array]) -> Array:
-        return weighted_sum(self.weights, values)
+        return reduce(iadd, (next(values) if a == 1 else imul(next(values), a) for a in self.weights))
 
     def gram(self, X: Array, Z: Array) -> Array:
         if len(self.parts) > FEW and type(self) is Sum:  # a subclass may combine its parts otherwise
@@ -132,7 +138,6 @@ class Sum(Rule):
         return " + ".join(repr(k) if a == 1 and self.parts[1:] else f"{a} * {operand(k)}" for a, k in terms)
 
 
-@dataclass(frozen=True, repr=False)
 class Product(Rule):
     reason = "rule 2, a product of kernels"
     increasing = True
@@ -157,6 +162,7 @@ class Series(Rule):
 
     coefficients: tuple[float, ...]
 
+    code = "{0}.series({coefficients})"
     reason = "rule 3, a polynomial in a kernel with coefficients ≥ 0"
 
     def __post_init__(self) -> None:
@@ -179,14 +185,12 @@ class Series(Rule):
         k, powers = f"{parts[0]}(x, z)", enumerate(self.coefficients)
         return _chain(" + ", [times(a, raised(k, p)) if p else number(a) for p, a in powers if a]) or "0"
 
-    def __repr__(self) -> str:
-        return f"{operand(self.parts[0])}.series({list(self.coefficients)})"
-
 
 @dataclass(frozen=True, repr=False)
 class Power(Rule):
     exponent: int
 
+    code = "{0} ** {exponent}"
     reason = "rule 3, a whole power of a kernel"
 
     def __post_init__(self) -> None:
@@ -202,18 +206,12 @@ class Power(Rule):
     def formula(self, *parts: str) -> str:
         return raised(f"{parts[0]}(x, z)", self.exponent)
 
-    def __repr__(self) -> str:
-        return f"{operand(self.parts[0])} ** {self.exponent}"
 
-
-@dataclass(frozen=True, repr=False)
 class Exp(Rule):
+    code = "{0}.exp()"
     expression = "exp(#1(x, z))"
     reason = "rule 3, with the series of exp, which has positive coefficients and converges everywhere"
     increasing = True
 
     def combine(self, values: Iterator[Array]) -> Array:
         return np.exp(next(values))
-
-    def __repr__(self) -> str:
-        return f"{operand(self.parts[0])}.exp()"

@@ -8,11 +8,7 @@ import numpy as np
 
 from kernelcourse.arrays import Array, as_floats, as_points, as_points_or_words, require_count
 from kernelcourse.kernels.base import Kernel
-from kernelcourse.kernels.rules import Rule, operand
-
-
-def _name(function: Callable[..., Any]) -> str:
-    return getattr(function, "__name__", None) or repr(function)
+from kernelcourse.kernels.rules import Rule
 
 
 class Rescaled(Rule):
@@ -42,6 +38,7 @@ class Rescaled(Rule):
 class Weighted(Rescaled):
     f: Callable[[Array], Any]
 
+    code = "{0}.weighted({f})"
     expression = "f(x)·#1(x, z)·f(z)"
     reason = "rule 4, a kernel weighted by one real function of each point"
 
@@ -55,12 +52,9 @@ class Weighted(Rescaled):
             raise ValueError(f"By rule 4, f must give one number for each of {len(X)} points, not {w.shape}")
         return w.ravel()
 
-    def __repr__(self) -> str:
-        return f"{operand(self.parts[0])}.weighted({_name(self.f)})"
 
-
-@dataclass(frozen=True, repr=False)
 class Normalized(Rescaled):
+    code = "{0}.normalized()"
     expression = "#1(x, z) / √{#1(x, x)·#1(z, z)}"
     reason = "rule 5, a kernel normalised, on points where its diagonal is positive"
     increasing = True
@@ -74,14 +68,12 @@ class Normalized(Rescaled):
             )
         return 1 / np.sqrt(diagonal)
 
-    def __repr__(self) -> str:
-        return f"{operand(self.parts[0])}.normalized()"
-
 
 @dataclass(frozen=True, repr=False)
 class Composed(Rule):
     psi: Callable[[Array], Any]
 
+    code = "{0}.compose({psi})"
     expression = "#1(ψ(x), ψ(z))"
     reason = "rule 6, a kernel applied after one map of each point"
 
@@ -122,9 +114,6 @@ class Composed(Rule):
     def factors(self, X: Array, Z: Array) -> tuple[Any, Any] | None:
         return self.parts[0].factors(*self._both(X, Z))
 
-    def __repr__(self) -> str:
-        return f"{operand(self.parts[0])}.compose({_name(self.psi)})"
-
 
 @dataclass(frozen=True, repr=False)
 class Paired(Rule):
@@ -155,25 +144,21 @@ class Paired(Rule):
 
 
 class DirectSum(Paired):
+    code = "direct_sum({0}, {1}, {split})"
     expression = "#1(x₁, z₁) + #2(x₂, z₂)"
     reason = "rule 7, a sum of kernels on the two halves of x = (x₁, x₂)"
 
     def combine(self, values: Iterator[Array]) -> Array:
         return next(values) + next(values)
 
-    def __repr__(self) -> str:
-        return f"direct_sum({self.parts[0]!r}, {self.parts[1]!r}, {self.split})"
-
 
 class TensorProduct(Paired):
+    code = "tensor_product({0}, {1}, {split})"
     expression = "#1(x₁, z₁)·#2(x₂, z₂)"
     reason = "rule 8, a product of kernels on the two halves of x = (x₁, x₂)"
 
     def combine(self, values: Iterator[Array]) -> Array:
         return next(values) * next(values)
-
-    def __repr__(self) -> str:
-        return f"tensor_product({self.parts[0]!r}, {self.parts[1]!r}, {self.split})"
 
 
 def direct_sum(k1: Kernel, k2: Kernel, split: int) -> Kernel:

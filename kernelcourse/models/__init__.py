@@ -5,6 +5,7 @@ The classes take points and a kernel. The functions named `..._coefficients` tak
 Of the support vector solvers, read ascent.py first: it is the plain coordinate ascent of lesson 11.
 `SVC` and `SVR` use the faster method in dual.py.
 """
+# ruff: noqa: F401
 
 from kernelcourse.models.ascent import duality_gap, svc_objective, sweeps
 from kernelcourse.models.logistic import KernelLogistic, logistic_coefficients
@@ -13,27 +14,3 @@ from kernelcourse.models.neighbors import KernelNeighbors, KernelNeighborsRegres
 from kernelcourse.models.ridge import KernelRidge, Ridge, ridge_coefficients
 from kernelcourse.models.selection import cv_errors, loo_errors, loo_residuals
 from kernelcourse.models.support import SVC, SVR, svc_coefficients, svr_coefficients
-
-__all__ = [
-    "SVC",
-    "SVR",
-    "KernelLogistic",
-    "KernelNeighbors",
-    "KernelNeighborsRegressor",
-    "KernelRidge",
-    "Ridge",
-    "cv_errors",
-    "duality_gap",
-    "epsilon_insensitive_loss",
-    "hinge_loss",
-    "logistic_coefficients",
-    "logistic_loss",
-    "loo_errors",
-    "loo_residuals",
-    "ridge_coefficients",
-    "svc_coefficients",
-    "svc_dual_objective",
-    "svc_objective",
-    "svr_coefficients",
-    "sweeps",
-]

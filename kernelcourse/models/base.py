@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernelcourse.arrays import Array
+from kernelcourse.arrays import Array, Checked
 from kernelcourse.kernels.base import Kernel, require_kernel
-from kernelcourse.models.linalg import as_targets, require_lam, require_psd, threads_for
+from kernelcourse.models.linalg import Penalty, as_targets, require_psd, threads_for
 
 BLOCK = 2**19  # entries in a block of work: 4 MB, which stays in the processor's cache
 
@@ -22,15 +22,7 @@ def blocks(n: int, width: int, entries: int = BLOCK) -> list[slice]:
 
 def by_blocks(function: Callable[[Array], Array], X: Array, width: int, entries: int = BLOCK) -> Array:
     """function(X), for a function that works row by row and needs `width` numbers of memory for each."""
-    first, *rest = blocks(len(X), width, entries)
-    head = function(X[first])
-    if not rest:
-        return head
-    result = np.empty((len(X), *head.shape[1:]), head.dtype)
-    result[first] = head
-    for rows in rest:
-        result[rows] = function(X[rows])
-    return result
+    return np.concatenate([function(X[rows]) for rows in blocks(len(X), width, entries)])
 
 
 def require_fitted(model: Any, attribute: str) -> None:
@@ -83,15 +75,15 @@ def encode_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
 
 
 @dataclass(eq=False)
-class KernelModel:
+class KernelModel(Checked):
     """Minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λ‖f‖². After `fit`, `coef_` is c, (n,), and `X_` the points."""
 
     kernel: Kernel
-    lam: float
+    lam: Penalty
 
     def __post_init__(self) -> None:
         require_kernel(self.kernel)
-        require_lam(self.lam)
+        super().__post_init__()
 
     def solve(self, K: Array, y: Array) -> Array:
         """The coefficients c, from a PSD Gram matrix that may be overwritten."""
@@ -111,7 +103,9 @@ class KernelModel:
         require_fitted(self, "coef_")
         used = np.flatnonzero(self.coef_) if self.coef_.any() else np.arange(1)
         points, coef = self.X_[used], self.coef_[used]
-        return over_queries(lambda Z: self.kernel(Z, points) @ coef, self.kernel, X, points, len(used))
+        return over_queries(
+            lambda Z: self.kernel.expansion(Z, points, coef), self.kernel, X, points, len(used)
+        )
 
 
 class KernelClassifier(KernelModel):

@@ -1,6 +1,7 @@
 """What every solver shares: checks on its input, and the solution of (K + shift·I)c = y."""
 
 from contextlib import AbstractContextManager, nullcontext
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,10 +27,13 @@ def threads_for(n: int) -> AbstractContextManager[object]:
     return THREAD_POOLS.limit(limits=1, user_api="blas") if n < 1500 else nullcontext()
 
 
-def require_lam(lam: float) -> None:
-    require_positive("lam", lam)
+def require_lam(name: str, lam: float) -> None:
+    require_positive(name, lam)
     if float(lam) > 1e100:
-        raise ValueError(f"lam must be at most 1e100, but is {lam!r}")
+        raise ValueError(f"{name} must be at most 1e100, but is {lam!r}")
+
+
+Penalty = Annotated[float, require_lam]
 
 
 def as_targets(y: ArrayLike, n: int) -> Array:
@@ -67,7 +71,7 @@ def as_gram(K: ArrayLike) -> Array:
 
 def as_problem(K: Array, y: ArrayLike, lam: float, trusted: bool) -> tuple[Array, Array]:
     """Check a solver's arguments. A `trusted` K is a PSD float array that the caller no longer needs."""
-    require_lam(lam)
+    require_lam("lam", lam)
     K = K if trusted else as_gram(K)
     return K, as_targets(y, len(K))
 

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr, solve_triangular
 
-from kernelcourse.arrays import Array, as_floats, as_points
+from kernelcourse.arrays import Array, Checked, as_floats, as_points
 from kernelcourse.models.base import KernelModel, as_rows, blocks, by_blocks, require_fitted
 from kernelcourse.models.linalg import (
+    Penalty,
     as_problem,
     as_targets,
     require_digits,
-    require_lam,
     solve_shifted,
     threads_for,
 )
@@ -71,18 +71,18 @@ def _weights_by_qr(parts: Iterable[tuple[Array, Array]], D: int, shift: float) -
 
 
 @dataclass(eq=False)
-class Ridge:
+class Ridge(Checked):
     """Minimises (1/n) Σ (yᵢ − wᵀφ(xᵢ))² + λ‖w‖². After `fit`, `coef_` is w, (D,).
 
     `features` maps n points to Φ, (n, D); without it φ(x) = x. It is given a block of the rows of X at a
     time, so that Φ need not fit in memory, and must treat each point on its own.
     """
 
-    lam: float
+    lam: Penalty
     features: Callable[[Array], ArrayLike] | None = None
 
     def __post_init__(self) -> None:
-        require_lam(self.lam)
+        super().__post_init__()
         if not (self.features is None or callable(self.features)):
             raise ValueError(f"features must be a function from points to features, but is {self.features!r}")
 

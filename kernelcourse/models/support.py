@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernelcourse.arrays import Array, require_positive
+from kernelcourse.arrays import Array, NonNegative, Positive, require_positive
 from kernelcourse.models.base import KernelClassifier, KernelModel
 from kernelcourse.models.dual import TOLERANCE, Dual
 from kernelcourse.models.linalg import as_problem, require_signs
@@ -46,11 +46,7 @@ class SVC(KernelClassifier):
     at most `tol`, or at most 0.001 where rounding error forbids that. Otherwise `fit` raises ValueError.
     """
 
-    tol: float = TOLERANCE
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require_positive("tol", self.tol)
+    tol: Positive = TOLERANCE
 
     def solve(self, K: Array, y: Array) -> Array:
         coef, self.gap_ = _svc_dual(K, y, self.lam).solve(self.tol)
@@ -62,13 +58,8 @@ class SVC(KernelClassifier):
 class SVR(KernelModel):
     """Support vector regression: the loss is max(0, |y − f(x)| − ε). `support_` and `gap_` are as in SVC."""
 
-    epsilon: float
-    tol: float = TOLERANCE
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require_positive("epsilon", self.epsilon, or_zero=True)
-        require_positive("tol", self.tol)
+    epsilon: NonNegative
+    tol: Positive = TOLERANCE
 
     def solve(self, K: Array, y: Array) -> Array:
         coef, self.gap_ = _svr_dual(K, y, self.lam, self.epsilon).solve(self.tol)

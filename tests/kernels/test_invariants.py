@@ -105,8 +105,7 @@ def test_results_are_fresh_and_inputs_untouched(case):
 
 @pytest.mark.parametrize("k", ON_VECTORS + ON_WORDS, ids=name)
 def test_repr_and_pickle_rebuild_the_kernel(k):
-    names = {name: getattr(kc.kernels, name) for name in kc.kernels.__all__}
-    assert eval(repr(k), globals() | names) == k == pickle.loads(pickle.dumps(k))
+    assert eval(repr(k), globals() | vars(kc.kernels)) == k == pickle.loads(pickle.dumps(k))
     assert hash(k) == hash(pickle.loads(pickle.dumps(k)))
 
 

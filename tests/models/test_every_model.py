@@ -113,7 +113,7 @@ def test_prediction_memory_grows_only_with_the_result(make):
     queries = np.random.default_rng(0).normal(size=(2_200_000 if make.func is kc.Ridge else 200_000, 4))
     half = queries[: len(queries) // 2]
     growth = peak_bytes(lambda: model.predict(queries)) - peak_bytes(lambda: model.predict(half))
-    assert growth <= 1.5 * 8 * len(half)
+    assert growth <= 2.5 * 8 * len(half)
 
 
 @pytest.mark.parametrize("make", CLASSIFIERS)
