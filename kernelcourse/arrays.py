@@ -85,13 +85,28 @@ def as_points_or_words(values: Any, name: str) -> Array:
     return (as_words if array.size and isinstance(array.flat[0], str) else as_points)(values, name)
 
 
+def column_names(values: Any) -> list[Any] | None:
+    """A data frame's names for its columns, or None for any other array."""
+    return list(values.columns) if hasattr(values, "columns") else None
+
+
+def in_column_order(values: Any, names: list[Any] | None, name: str = "X") -> Any:
+    """A data frame with its columns in the order of `names`. Without names, columns go by position."""
+    own = column_names(values)
+    if names is None or own is None or own == names:
+        return values
+    if set(own) != set(names) or not len(own) == len(names) == len(set(names)):
+        raise ValueError(f"{name} must have the columns {names}, each once, but has {own}")
+    return values[names]
+
+
 def require_memory(what: str, rows: int, columns: int, advice: str) -> None:
     """Refuse a float array unless two of its size fit in the free memory: a fit needs a working copy."""
     size = 8 * rows * columns
     if size > 2**26:  # smaller arrays are not worth the question
-        import psutil
+        from kernelcourse.memory import free_memory
 
-        free = psutil.virtual_memory().available
+        free = free_memory()
         if 2 * size > free:
             raise ValueError(
                 f"{what} is too large for memory: {rows:,} × {columns:,} numbers take {size // 10**6:,} MB, "

@@ -9,7 +9,16 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from kernelcourse.arrays import Array, Checked, as_floats, as_points, require_memory, require_positive
+from kernelcourse.arrays import (
+    Array,
+    Checked,
+    as_floats,
+    as_points,
+    column_names,
+    in_column_order,
+    require_memory,
+    require_positive,
+)
 from kernelcourse.kernels.proof import Proof, prove
 
 SHORTCUTS = ("gram_diagonal", "gram_distances", "gram_ranking", "factors", "metric")
@@ -72,8 +81,8 @@ class Kernel:
 
     def _pair(self, X: Any, Z: Any) -> tuple[Array, Array]:
         same = Z is None or Z is X
-        X = self.points(X, "X")
-        Z = X if same else self.points(Z, "Z")
+        names, X = column_names(X), self.points(X, "X")
+        Z = X if same else self.points(in_column_order(Z, names, "Z"), "Z")
         if X.shape[1:] != Z.shape[1:]:
             raise ValueError(f"X and Z must have the same number of columns, but are {X.shape} and {Z.shape}")
         advice = "Use fewer points, or kc.Ridge with kc.Nystrom or kc.FourierFeatures as its features."

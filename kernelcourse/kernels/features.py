@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from kernelcourse.arrays import Array, Checked, Count, Whole, as_points, require_memory
+from kernelcourse.arrays import (
+    Array,
+    Checked,
+    Count,
+    Whole,
+    as_points,
+    column_names,
+    in_column_order,
+    require_memory,
+)
 from kernelcourse.kernels.base import Kernel, require_kernel
 from kernelcourse.kernels.families import RBF, Matern, RationalQuadratic
 from kernelcourse.kernels.pairwise import cos, inner_products
@@ -48,7 +57,7 @@ class Nystrom:
 
     def __init__(self, kernel: Kernel, landmarks: Any) -> None:
         require_kernel(kernel)
-        self.kernel = kernel
+        self.kernel, self.columns = kernel, column_names(landmarks)
         self.landmarks = kernel.points(landmarks, "landmarks").copy()
         eigenvalues, U = np.linalg.eigh(kernel(self.landmarks))
         zero = 1e-10 * np.abs(eigenvalues).max()
@@ -60,7 +69,7 @@ class Nystrom:
         self.whitening = U[:, keep] / np.sqrt(eigenvalues[keep])  # (m, D)
 
     def __call__(self, X: Any) -> Array:
-        return self.kernel(X, self.landmarks) @ self.whitening
+        return self.kernel(in_column_order(X, self.columns), self.landmarks) @ self.whitening
 
     def __repr__(self) -> str:
         return f"Nystrom({self.kernel!r}, <{len(self.landmarks)} landmarks>)"

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernelcourse.arrays import Array, Checked
+from kernelcourse.arrays import Array, Checked, column_names, in_column_order
 from kernelcourse.kernels.base import Kernel, require_kernel
 from kernelcourse.models.linalg import Penalty, as_targets, require_psd, threads_for
 
@@ -91,16 +91,17 @@ class KernelModel(Checked):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self.__post_init__()  # a setting may have been changed since
-        X = self.kernel.points(X)
+        columns, X = column_names(X), self.kernel.points(X)
         y = as_targets(y, len(X))
         with threads_for(len(X)):
             self.coef_ = self.solve(training_gram(self.kernel, X), y)
-        self.X_ = X.copy()
+        self.X_, self.columns_ = X.copy(), columns
         return self
 
     def predict(self, X: ArrayLike) -> Array:
         """f(x) for each of the m points X, (m,). Points with cᵢ = 0 cost nothing."""
         require_fitted(self, "coef_")
+        X = in_column_order(X, self.columns_)
         used = np.flatnonzero(self.coef_) if self.coef_.any() else np.arange(1)
         points, coef = self.X_[used], self.coef_[used]
         return over_queries(
@@ -112,8 +113,7 @@ class KernelClassifier(KernelModel):
     """A kernel model of any two labels. `classes_` has them in order, and they stand for −1 and +1."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X = self.kernel.points(X)
-        classes, index = encode_labels(y, len(X))
+        classes, index = encode_labels(y, len(self.kernel.points(X)))
         if len(classes) != 2:
             raise ValueError(f"y must hold exactly two different labels, but holds {len(classes)}")
         super().fit(X, 2.0 * index - 1)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernelcourse.arrays import Array, require_count
+from kernelcourse.arrays import Array, column_names, in_column_order, require_count
 from kernelcourse.kernels.base import Kernel, require_kernel
 from kernelcourse.models.base import by_blocks, encode_labels, over_queries, require_fitted
 from kernelcourse.models.linalg import as_targets
@@ -31,7 +31,7 @@ class Neighbors:
         return self._summarize(X, lambda nearest: nearest)
 
     def _training_points(self, X: ArrayLike) -> Array:
-        X = self.kernel.points(X)
+        self.columns_, X = column_names(X), self.kernel.points(X)
         if len(X) < self.k:
             raise ValueError(f"k must be at most the number of points, {len(X)}, but is {self.k}")
         return X
@@ -47,6 +47,7 @@ class Neighbors:
 
     def _summarize(self, X: ArrayLike, summary: Callable[[Array], Array]) -> Array:
         require_fitted(self, "X_")
+        X = in_column_order(X, self.columns_)
         find, width = (
             (self._compare_all, len(self.X_)) if self._tree is None else (self._ask_tree, 8 * self.k)
         )

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr, solve_triangular
 
-from kernelcourse.arrays import Array, Checked, as_floats, as_points
+from kernelcourse.arrays import Array, Checked, as_floats, as_points, column_names, in_column_order
 from kernelcourse.models.base import KernelModel, as_rows, blocks, by_blocks, require_fitted
 from kernelcourse.models.linalg import (
     Penalty,
@@ -88,7 +88,8 @@ class Ridge(Checked):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self.__post_init__()  # a setting may have been changed since
-        X = as_rows(X, self._points)
+        X = in_column_order(X, getattr(self.features, "columns", None))  # Nyström's landmarks may have names
+        columns, X = column_names(X), as_rows(X, self._points)
         y = as_targets(y, len(X))
         n, D = len(X), self._map(X[:2]).shape[1]
 
@@ -100,13 +101,13 @@ class Ridge(Checked):
             w = _primal_weights(parts, D, shift) if n >= D else _dual_weights(self._map(X, D), y, shift)
         if not np.isfinite(w).all():
             raise ValueError("X or y is so large that the fit overflows: scale it down")
-        self.coef_ = w
+        self.coef_, self.columns_ = w, columns
         return self
 
     def predict(self, X: ArrayLike) -> Array:
         """wᵀφ(x) for each of the m points X, (m,)."""
         require_fitted(self, "coef_")
-        X, D = as_rows(X, self._points), len(self.coef_)
+        X, D = as_rows(in_column_order(X, self.columns_), self._points), len(self.coef_)
         return by_blocks(lambda block: self._map(block, D) @ self.coef_, X, D, FEATURE_BLOCK)
 
     def _points(self, X: ArrayLike) -> Array:

@@ -58,6 +58,27 @@ def test_lists_integers_and_data_frames_agree(make):
 
 
 @every_model
+def test_columns_go_by_name(make):
+    frame = pd.DataFrame(X, columns=["length", "depth"])
+    model = make().fit(frame, y)
+    expected = make().fit(X, y).predict(X)
+    for same in (frame[["depth", "length"]], X):
+        assert_allclose(model.predict(same), expected)
+    for columns in (["length", "width"], ["length", "length"], [0, 1]):
+        with pytest.raises(ValueError, match=r"X must have the columns \['length', 'depth'\]"):
+            model.predict(pd.DataFrame(X, columns=columns))
+    assert_allclose(model.fit(X, y).predict(frame.set_axis(["a", "b"], axis=1)), expected)
+
+
+def test_columns_go_by_name_in_kernels_and_landmarks():
+    frame, k = pd.DataFrame(X, columns=["a", "b"]), kc.RBF()
+    swapped, features = frame[["b", "a"]], kc.Nystrom(k, frame[:9])
+    assert_allclose(k(frame, swapped), k(X))
+    assert_allclose(features(swapped), features(X))
+    assert_allclose(kc.Ridge(0.1, features).fit(swapped, y).coef_, kc.Ridge(0.1, features).fit(X, y).coef_)
+
+
+@every_model
 def test_a_flat_array_is_points_on_a_line(make):
     assert_allclose(make().fit(X[:, 0], y).predict([0, 1]), make().fit(X[:, :1], y).predict([[0], [1]]))
 
