@@ -61,7 +61,13 @@ def require_count(name: str, value: int, *, least: int = 1) -> None:
         raise ValueError(f"{name} must be a whole number ≥ {least}, but is {value!r}")
 
 
+def require_flag(name: str, value: bool) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, but is {value!r}")
+
+
 # The ranges of parameters. Each type carries the check that enforces it.
+Flag = Annotated[bool, require_flag]
 Finite = Annotated[float, require_finite]
 Positive = Annotated[float, require_positive]
 NonNegative = Annotated[float, partial(require_positive, or_zero=True)]

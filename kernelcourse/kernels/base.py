@@ -85,8 +85,7 @@ class Kernel:
         Z = X if same else self.points(in_column_order(Z, names, "Z"), "Z")
         if X.shape[1:] != Z.shape[1:]:
             raise ValueError(f"X and Z must have the same number of columns, but are {X.shape} and {Z.shape}")
-        advice = "Use fewer points, or kc.Ridge with kc.Nystrom or kc.FourierFeatures as its features."
-        require_memory("The Gram matrix", len(X), len(Z), advice)
+        require_gram_memory(len(X), len(Z))
         return X, Z
 
     def _checked(self, method: Callable[..., Array], *points: Array, psd: bool = False) -> Array:
@@ -197,6 +196,11 @@ class Family(Checked, Kernel):
     """A kernel given by a formula, as a frozen dataclass whose fields are the formula's parameters."""
 
     valid = True
+
+
+def require_gram_memory(n: int, m: int) -> None:
+    advice = "Use fewer points, or kc.Ridge with kc.Nystrom or kc.FourierFeatures as its features."
+    require_memory("The Gram matrix", n, m, advice)
 
 
 def require_kernel(kernel: Kernel) -> None:

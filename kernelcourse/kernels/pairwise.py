@@ -121,10 +121,11 @@ def _by_subtracting(X: Array, Z: Array, profile: Profile) -> Array:
 
 def _by_expanding(X: Array, Z: Array, profile: Profile) -> Array:
     """‖x‖² − 2xᵀz + ‖z‖² as one matrix product, with the entries where those terms cancel done again."""
-    left, right = np.ones((len(X), X.shape[1] + 2)), np.ones((len(Z), Z.shape[1] + 2))
-    A, B = X - Z[0], Z - Z[0]  # an origin among the data; whole numbers stay whole, so their ties stay exact
-    left[:, 2:], left[:, 0] = A, np.vecdot(A, A)
-    right[:, 2:], right[:, 1] = -2 * B, np.vecdot(B, B)
+    left, right = np.empty((len(X), X.shape[1] + 2)), np.empty((len(Z), Z.shape[1] + 2))
+    # The origin is among the data. Whole numbers stay whole, so their ties stay exact.
+    A, B = np.subtract(X, Z[0], out=left[:, 2:]), np.subtract(Z, Z[0], out=right[:, 2:])
+    left[:, 0], left[:, 1], right[:, 0], right[:, 1] = np.vecdot(A, A), 1, 1, np.vecdot(B, B)
+    A *= -2
     floor = 1e-3 * left[:, :1]  # a result below this has lost three digits or more
     D = _product(left, right, Z is X)
 

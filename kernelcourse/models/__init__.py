@@ -1,4 +1,4 @@
-"""The models. Each minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λ‖f‖² with no offset, or asks its neighbours.
+"""The models. Each minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λ‖f‖², or asks its neighbours.
 
 The classes take points and a kernel. The functions named `..._coefficients` take the Gram matrix.
 

@@ -1,13 +1,13 @@
-"""What the models share. A kernel model predicts f(x) = Σ cᵢ k(xᵢ, x); only the way to find c differs."""
+"""What the models share. A kernel model predicts f(x) = Σ cᵢ k(xᵢ, x) + b; only the fit differs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernelcourse.arrays import Array, Checked, column_names, in_column_order
+from kernelcourse.arrays import Array, Checked, Flag, column_names, in_column_order
 from kernelcourse.kernels.base import Kernel, require_kernel
 from kernelcourse.models.linalg import Penalty, as_targets, require_psd, threads_for
 
@@ -76,17 +76,21 @@ def encode_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
 
 @dataclass(eq=False)
 class KernelModel(Checked):
-    """Minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λ‖f‖². After `fit`, `coef_` is c, (n,), and `X_` the points."""
+    """Minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λcᵀKc. The offset b is 0 unless `offset` is True.
+
+    After `fit`, `coef_` is c, (n,), `offset_` is b and `X_` has the points.
+    """
 
     kernel: Kernel
     lam: Penalty
+    offset: Flag = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         require_kernel(self.kernel)
         super().__post_init__()
 
-    def solve(self, K: Array, y: Array) -> Array:
-        """The coefficients c, from a PSD Gram matrix that may be overwritten."""
+    def solve(self, X: Array, y: Array) -> tuple[Array, Any]:
+        """c and b, for points and targets that have been checked."""
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -94,7 +98,7 @@ class KernelModel(Checked):
         columns, X = column_names(X), self.kernel.points(X)
         y = as_targets(y, len(X))
         with threads_for(len(X)):
-            self.coef_ = self.solve(training_gram(self.kernel, X), y)
+            self.coef_, self.offset_ = self.solve(X, y)
         self.X_, self.columns_ = X.copy(), columns
         return self
 
@@ -105,7 +109,7 @@ class KernelModel(Checked):
         used = np.flatnonzero(self.coef_) if self.coef_.any() else np.arange(1)
         points, coef = self.X_[used], self.coef_[used]
         return over_queries(
-            lambda Z: self.kernel.expansion(Z, points, coef), self.kernel, X, points, len(used)
+            lambda Z: self.kernel.expansion(Z, points, coef) + self.offset_, self.kernel, X, points, len(used)
         )
 
 

@@ -1,7 +1,7 @@
 """What every solver shares: checks on its input, and the solution of (K + shift·I)c = y."""
 
 from contextlib import AbstractContextManager, nullcontext
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -89,6 +89,16 @@ def solve_shifted(A: Array, shift: float | Array, b: Array) -> Array:
     if factor is None:
         raise ValueError(ROUNDING)
     return lapack.dpotrs(factor, b, lower=True)[0]
+
+
+def solve_with_offset(A: Array, shift: float | Array, y: Array, total: float | None) -> tuple[Array, Any]:
+    """The x and the offset b with (A + diag(shift))x + b = y and Σx = total. If that is None, b = 0."""
+    if total is None:
+        return solve_shifted(A, shift, y), 0.0
+    solutions = solve_shifted(A, shift, np.column_stack([y, np.ones(len(y))]))
+    u, v = solutions[:, :-1].reshape(y.shape), solutions[:, -1]
+    b = (u.sum(axis=0) - total) / v.sum()
+    return u - np.multiply.outer(v, b), b
 
 
 def require_digits(diagonal: Array, coef: Array, y: Array) -> None:

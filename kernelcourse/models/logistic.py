@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelcourse.arrays import Array
-from kernelcourse.models.base import KernelClassifier
-from kernelcourse.models.linalg import ROUNDING, as_problem, require_digits, require_signs, solve_shifted
+from kernelcourse.models.base import KernelClassifier, training_gram
+from kernelcourse.models.linalg import ROUNDING, as_problem, require_digits, require_signs, solve_with_offset
 from kernelcourse.models.losses import logistic_loss
 
 
@@ -14,16 +14,21 @@ def sigmoid(t: Array) -> Array:
     return np.exp(-logistic_loss(t))
 
 
-def logistic_coefficients(K: Array, y: ArrayLike, lam: float, *, trusted: bool = False) -> Array:
-    """The c, (n,), that minimises (1/n) Σ log(1 + exp(−yᵢfᵢ)) + λcᵀKc, where f = Kc and y is ±1.
+def logistic_coefficients(K: Array, y: ArrayLike, lam: float) -> Array:
+    """The c, (n,), that minimises (1/n) Σ log(1 + exp(−yᵢfᵢ)) + λcᵀKc, where f = Kc and y is ±1."""
+    K, y = as_problem(K, y, lam, trusted=False)
+    require_signs(y)
+    return _newton(K, y, lam, offset=False)[0]
+
+
+def _newton(K: Array, y: Array, lam: float, offset: bool) -> tuple[Array, float]:
+    """c and the offset b, for f = Kc + b.
 
     The gradient is Kg/n, for g = 2nλc − y·σ(−yf). Newton's step d solves (WK + 2nλI)d = −g, where
-    W = diag(σ(f)σ(−f)): it is a ridge fit with a weight on each point. A `trusted` K is not checked.
+    W = diag(σ(f)σ(−f)): it is a ridge fit with a weight on each point. With an offset, Σc stays 0.
     """
-    K, y = as_problem(K, y, lam, trusted)
-    require_signs(y)
     n = len(y)
-    c, f, scratch = np.zeros(n), np.zeros(n), np.empty_like(K)
+    c, b, f, scratch = np.zeros(n), 0.0, np.zeros(n), np.empty_like(K)
 
     def objective(c: Array, f: Array) -> float:
         return logistic_loss(y * f).mean() + lam * (c @ f)
@@ -33,24 +38,24 @@ def logistic_coefficients(K: Array, y: ArrayLike, lam: float, *, trusted: bool =
         g = 2 * n * lam * c - y * wrong
         weights = np.maximum(wrong * (1 - wrong), 1e-100)
         scratch[:] = K
-        d = solve_shifted(scratch, 2 * n * lam / weights, -g / weights)
-        Kd = K @ d
-        value, slope = objective(c, f), g @ Kd / n
+        d, db = solve_with_offset(scratch, 2 * n * lam / weights, -g / weights, 0 if offset else None)
+        df = K @ d + db
+        value, slope = objective(c, f), g @ df / n
         if abs(slope) <= 1e-9 * value:  # this near, a full step doubles the number of correct digits
             require_digits(K.diagonal(), c + d, y)
-            return c + d
+            return c + d, b + db
         t = 1.0
-        while t > 1e-10 and objective(c + t * d, f + t * Kd) > value + t * slope / 10:
+        while t > 1e-10 and objective(c + t * d, f + t * df) > value + t * slope / 10:
             t /= 2
-        c, f = c + t * d, f + t * Kd
+        c, b, f = c + t * d, b + t * db, f + t * df
     raise ValueError(f"Newton's method did not converge: {ROUNDING}")
 
 
 class KernelLogistic(KernelClassifier):
     """Kernel logistic regression: the loss is log(1 + exp(−y·f(x)))."""
 
-    def solve(self, K: Array, y: Array) -> Array:
-        return logistic_coefficients(K, y, self.lam, trusted=True)
+    def solve(self, X: Array, y: Array) -> tuple[Array, float]:
+        return _newton(training_gram(self.kernel, X), y, self.lam, self.offset)
 
     def probability(self, X: ArrayLike) -> Array:
         """σ(f(x)), the probability of `classes_[1]`, for each of the m points X, (m,)."""

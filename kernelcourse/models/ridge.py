@@ -1,21 +1,22 @@
 """The squared loss: ridge regression with explicit features, and with a kernel."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import qr, solve_triangular
 
-from kernelcourse.arrays import Array, Checked, as_floats, as_points, column_names, in_column_order
-from kernelcourse.models.base import KernelModel, as_rows, blocks, by_blocks, require_fitted
+from kernelcourse.arrays import Array, Checked, Flag, as_floats, as_points, column_names, in_column_order
+from kernelcourse.models.base import KernelModel, as_rows, blocks, by_blocks, require_fitted, training_gram
 from kernelcourse.models.linalg import (
     Penalty,
     as_problem,
     as_targets,
     require_digits,
     solve_shifted,
+    solve_with_offset,
     threads_for,
 )
 
@@ -25,18 +26,22 @@ CONDITION = 1e9  # beyond this condition number, ΦᵀΦ and ΦΦᵀ have lost t
 
 def ridge_coefficients(K: Array, y: ArrayLike, lam: float, *, trusted: bool = False) -> Array:
     """c = (K + nλI)⁻¹y, (n,), for K, (n, n). A `trusted` K is not checked, and is overwritten."""
-    K, y = as_problem(K, y, lam, trusted)
-    diagonal = K.diagonal().copy()
-    coef = solve_shifted(K, len(y) * lam, y)
-    require_digits(diagonal, coef, y)
-    return coef
+    return _solve(*as_problem(K, y, lam, trusted), lam, offset=False)[0]
+
+
+def _solve(K: Array, y: Array, lam: float, offset: bool) -> tuple[Array, Any]:
+    """c and the offset b, from (K + nλI)c + b = y. With an offset, Σc = 0."""
+    diagonal, mean = K.diagonal().copy(), y.mean(axis=0) if offset else 0.0
+    coef, b = solve_with_offset(K, len(y) * lam, y - mean, 0 if offset else None)
+    require_digits(diagonal, coef.T, y - mean)
+    return coef, mean + b
 
 
 class KernelRidge(KernelModel):
     """Kernel ridge regression: the loss is (y − f(x))²."""
 
-    def solve(self, K: Array, y: Array) -> Array:
-        return ridge_coefficients(K, y, self.lam, trusted=True)
+    def solve(self, X: Array, y: Array) -> tuple[Array, Any]:
+        return _solve(training_gram(self.kernel, X), y, self.lam, self.offset)
 
 
 def _primal_weights(parts: Callable[[], Iterable[tuple[Array, Array]]], D: int, shift: float) -> Array:
@@ -72,7 +77,9 @@ def _weights_by_qr(parts: Iterable[tuple[Array, Array]], D: int, shift: float) -
 
 @dataclass(eq=False)
 class Ridge(Checked):
-    """Minimises (1/n) Σ (yᵢ − wᵀφ(xᵢ))² + λ‖w‖². After `fit`, `coef_` is w, (D,).
+    """Minimises (1/n) Σ (yᵢ − wᵀφ(xᵢ) − b)² + λ‖w‖². The offset b is 0 unless `offset` is True.
+
+    After `fit`, `coef_` is w, (D,), and `offset_` is b.
 
     `features` maps n points to Φ, (n, D); without it φ(x) = x. It is given a block of the rows of X at a
     time, so that Φ need not fit in memory, and must treat each point on its own.
@@ -80,6 +87,7 @@ class Ridge(Checked):
 
     lam: Penalty
     features: Callable[[Array], ArrayLike] | None = None
+    offset: Flag = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -93,22 +101,31 @@ class Ridge(Checked):
         y = as_targets(y, len(X))
         n, D = len(X), self._map(X[:2]).shape[1]
 
-        def parts() -> Iterator[tuple[Array, Array]]:
-            return ((self._map(X[rows], D), y[rows]) for rows in blocks(n, D, FEATURE_BLOCK))
+        split, shift = blocks(n, D, FEATURE_BLOCK), n * self.lam
+        centre: Any = np.zeros(D)
+        mean = y.mean(axis=0) if self.offset else 0.0
 
-        shift = n * self.lam
+        def centred(rows: slice) -> tuple[Array, Array]:
+            Phi = self._map(X[rows], D)
+            return Phi - centre if self.offset else Phi, y[rows] - mean
+
         with np.errstate(all="ignore"):  # if ΦᵀΦ overflows the fit goes to QR, which does not form it
-            w = _primal_weights(parts, D, shift) if n >= D else _dual_weights(self._map(X, D), y, shift)
+            if self.offset:  # the best b is mean − wᵀcentre, which leaves a fit to the centred data
+                centre = sum(self._map(X[rows], D).sum(axis=0) for rows in split) / n
+            if n >= D:
+                w = _primal_weights(lambda: map(centred, split), D, shift)
+            else:
+                w = _dual_weights(*centred(slice(n)), shift)
         if not np.isfinite(w).all():
             raise ValueError("X or y is so large that the fit overflows: scale it down")
-        self.coef_, self.columns_ = w, columns
+        self.coef_, self.offset_, self.columns_ = w, mean - centre @ w, columns
         return self
 
     def predict(self, X: ArrayLike) -> Array:
-        """wᵀφ(x) for each of the m points X, (m,)."""
+        """wᵀφ(x) + b for each of the m points X, (m,)."""
         require_fitted(self, "coef_")
         X, D = as_rows(in_column_order(X, self.columns_), self._points), len(self.coef_)
-        return by_blocks(lambda block: self._map(block, D) @ self.coef_, X, D, FEATURE_BLOCK)
+        return by_blocks(lambda block: self._map(block, D) @ self.coef_ + self.offset_, X, D, FEATURE_BLOCK)
 
     def _points(self, X: ArrayLike) -> Array:
         """Numbers as floats, in the shape that they came in. Words are left to the feature map."""

@@ -1,4 +1,4 @@
-"""Support vector machines: the hinge loss for two labels, and the ε-insensitive loss for numbers."""
+"""Support vector machines: the hinge loss for labels, and the ε-insensitive loss for numbers."""
 
 from dataclasses import dataclass
 
@@ -9,37 +9,38 @@ from kernelcourse.arrays import Array, NonNegative, Positive, require_positive
 from kernelcourse.models.base import KernelClassifier, KernelModel
 from kernelcourse.models.dual import TOLERANCE, Dual
 from kernelcourse.models.linalg import as_problem, require_signs
+from kernelcourse.models.rows import GramRows
 
 
-def _svc_dual(K: Array, y: Array, lam: float) -> Dual:
+def _svc_dual(K: GramRows, y: Array, lam: float, offset: bool = False) -> Dual:
     """Minimise ½cᵀKc − yᵀc over 0 ≤ yᵢcᵢ ≤ C, where C = 1/2nλ."""
     C = 1 / (2 * len(y) * lam)
-    return Dual(K, y, 0.0, np.minimum(C * y, 0), np.maximum(C * y, 0))
+    return Dual(K, y, 0.0, np.minimum(C * y, 0), np.maximum(C * y, 0), offset)
 
 
-def _svr_dual(K: Array, y: Array, lam: float, epsilon: float) -> Dual:
+def _svr_dual(K: GramRows, y: Array, lam: float, epsilon: float, offset: bool = False) -> Dual:
     """Minimise ½cᵀKc − yᵀc + ε‖c‖₁ over |cᵢ| ≤ C, where C = 1/2nλ."""
     C = np.full(len(y), 1 / (2 * len(y) * lam))
-    return Dual(K, y, epsilon, -C, C)
+    return Dual(K, y, epsilon, -C, C, offset)
 
 
 def svc_coefficients(K: Array, y: ArrayLike, lam: float) -> Array:
     """The c, (n,), that minimises (1/n) Σ max(0, 1 − yᵢfᵢ) + λcᵀKc, where f = Kc and y is ±1."""
     K, y = as_problem(K, y, lam, trusted=False)
     require_signs(y)
-    return _svc_dual(K, y, lam).solve(TOLERANCE)[0]
+    return _svc_dual(GramRows(K, K.trace()), y, lam).solve(TOLERANCE)[0]
 
 
 def svr_coefficients(K: Array, y: ArrayLike, lam: float, epsilon: float) -> Array:
     """The c, (n,), that minimises (1/n) Σ max(0, |yᵢ − fᵢ| − ε) + λcᵀKc, where f = Kc."""
     require_positive("epsilon", epsilon, or_zero=True)
     K, y = as_problem(K, y, lam, trusted=False)
-    return _svr_dual(K, y, lam, epsilon).solve(TOLERANCE)[0]
+    return _svr_dual(GramRows(K, K.trace()), y, lam, epsilon).solve(TOLERANCE)[0]
 
 
 @dataclass(eq=False)
 class SVC(KernelClassifier):
-    """The support vector classifier, with no offset: the loss is max(0, 1 − y·f(x)).
+    """The support vector classifier: the loss is max(0, 1 − y·f(x)).
 
     `support_` has the indices of the support vectors, and every other coefficient is exactly 0.
     `gap_` is (primal − dual)/primal: the objective is within that fraction of the least possible. It is
@@ -48,10 +49,12 @@ class SVC(KernelClassifier):
 
     tol: Positive = TOLERANCE
 
-    def solve(self, K: Array, y: Array) -> Array:
-        coef, self.gap_ = _svc_dual(K, y, self.lam).solve(self.tol)
+    def solve(self, X: Array, y: Array) -> tuple[Array, float]:
+        coef, offset, self.gap_ = _svc_dual(GramRows.of(self.kernel, X), y, self.lam, self.offset).solve(
+            self.tol
+        )
         self.support_ = np.flatnonzero(coef)
-        return coef
+        return coef, offset
 
 
 @dataclass(eq=False)
@@ -61,7 +64,8 @@ class SVR(KernelModel):
     epsilon: NonNegative
     tol: Positive = TOLERANCE
 
-    def solve(self, K: Array, y: Array) -> Array:
-        coef, self.gap_ = _svr_dual(K, y, self.lam, self.epsilon).solve(self.tol)
+    def solve(self, X: Array, y: Array) -> tuple[Array, float]:
+        dual = _svr_dual(GramRows.of(self.kernel, X), y, self.lam, self.epsilon, self.offset)
+        coef, offset, self.gap_ = dual.solve(self.tol)
         self.support_ = np.flatnonzero(coef)
-        return coef
+        return coef, offset
