@@ -5,7 +5,8 @@ from typing import Any
 
 _PARTS = {
     "kernels": "Kernel Linear Polynomial Geometric RBF Matern RationalQuadratic Periodic Sigmoid Spectrum "
-    "EditDistance direct_sum tensor_product find_counterexample Monomials Nystrom FourierFeatures",
+    "EditDistance FunctionKernel direct_sum tensor_product find_counterexample Monomials Nystrom "
+    "FourierFeatures",
     "models": "Ridge KernelRidge KernelLogistic SVC SVR KernelNeighbors KernelNeighborsRegressor "
     "cv_errors loo_errors",
     "exercises": "check hint",

@@ -61,6 +61,11 @@ def require_count(name: str, value: int, *, least: int = 1) -> None:
         raise ValueError(f"{name} must be a whole number ≥ {least}, but is {value!r}")
 
 
+def require_lengthscale(name: str, value: Any) -> None:
+    for each in value if isinstance(value, tuple) and value else [value]:
+        require_positive(name, each)
+
+
 def require_flag(name: str, value: bool) -> None:
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{name} must be True or False, but is {value!r}")
@@ -71,6 +76,7 @@ Flag = Annotated[bool, require_flag]
 Finite = Annotated[float, require_finite]
 Positive = Annotated[float, require_positive]
 NonNegative = Annotated[float, partial(require_positive, or_zero=True)]
+Lengthscale = Annotated[float | tuple[float, ...], require_lengthscale]
 Count = Annotated[int, require_count]  # 1, 2, 3, …
 Whole = Annotated[int, partial(require_count, least=0)]  # 0, 1, 2, …
 

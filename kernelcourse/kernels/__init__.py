@@ -14,6 +14,7 @@ from kernelcourse.kernels.families import (
     Sigmoid,
 )
 from kernelcourse.kernels.features import FourierFeatures, Monomials, Nystrom
+from kernelcourse.kernels.function import FunctionKernel
 from kernelcourse.kernels.proof import Proof
 from kernelcourse.kernels.strings import EditDistance, Spectrum
 from kernelcourse.kernels.transforms import direct_sum, tensor_product

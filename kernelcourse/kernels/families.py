@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kernelcourse.arrays import Array, Finite, NonNegative, Positive, Whole
+from kernelcourse.arrays import Array, Finite, Lengthscale, NonNegative, Positive, Whole
 from kernelcourse.kernels.base import Family
 from kernelcourse.kernels.formulas import as_text, number, over, plus, raised, times
 from kernelcourse.kernels.matern import matern
@@ -125,19 +125,51 @@ class Sigmoid(DotProduct):
 
 
 class Radial(Family):
-    """A function of the distance: k(x, z) = profile(r²), where r = ‖x − z‖/ℓ. It falls from 1 at r = 0."""
+    """A function of the distance: k(x, z) = profile(r²), where r = ‖x − z‖/ℓ. It falls from 1 at r = 0.
 
-    lengthscale: Positive
+    `lengthscale` may be a list with one ℓⱼ for each input. Then r² = Σⱼ (xⱼ − zⱼ)²/ℓⱼ².
+    """
+
+    lengthscale: Any
+
+    def __post_init__(self) -> None:
+        if np.ndim(self.lengthscale) == 1:
+            object.__setattr__(self, "lengthscale", tuple(np.asarray(self.lengthscale).tolist()))
+        super().__post_init__()
+
+    @property
+    def ells(self) -> tuple[float, ...]:
+        """Each input's own lengthscale, by which `distances` divides it. Empty if they share one."""
+        return self.lengthscale if isinstance(self.lengthscale, tuple) else ()
+
+    @property
+    def unit(self) -> float:
+        """What is left to divide those distances by."""
+        return 1 if self.ells else self.lengthscale
+
+    @property
+    def norm(self) -> str:
+        return "‖(x − z) / ℓ‖" if self.ells else "‖x − z‖"
+
+    def points(self, X: Any, name: str = "X") -> Array:
+        X = super().points(X, name)
+        if self.ells and len(self.ells) != X.shape[1]:
+            raise ValueError(f"{name} has {X.shape[1]} columns, but there are {len(self.ells)} lengthscales")
+        return X
 
     def profile(self, r2: Array) -> Array:
         raise NotImplementedError
 
     def distances(self, X: Array, Z: Array, profile: Profile) -> Array:
         """`profile` of each squared distance, (n, m). A family with another distance replaces this."""
+        if self.ells:  # dividing would lose digits far from the origin, so move that among the points first
+            origin, ells = np.median(Z[:101], axis=0), np.resize(self.ells, X.shape[1])
+            A = (X - origin) / ells
+            X, Z = A, A if Z is X else (Z - origin) / ells
         return squared_distances(X, Z, profile)
 
     def gram(self, X: Array, Z: Array) -> Array:
-        return self.distances(X, Z, in_units(self.lengthscale, self.profile))
+        return self.distances(X, Z, in_units(self.unit, self.profile))
 
     def gram_diagonal(self, X: Array) -> Array:
         return np.ones(len(X))
@@ -146,19 +178,19 @@ class Radial(Family):
         return self.distances(X, Z, lambda d2: d2)
 
     def metric(self) -> str:
-        return "Euclidean"
+        return f"Euclidean, in units of {self.ells}" if self.ells else "Euclidean"
 
 
 @dataclass(frozen=True)
 class RBF(Radial):
     """k(x, z) = exp(−‖x − z‖²/2ℓ²): the Gaussian kernel."""
 
-    lengthscale: Positive = 1
+    lengthscale: Lengthscale = 1
 
     reason = "it is the exponential of a multiple of xᵀz, normalised (rules 1, 3 and 5)"
 
     def formula(self, *parts: str) -> str:
-        return f"exp(−{over('‖x − z‖²', 2 * self.lengthscale * self.lengthscale)})"
+        return f"exp(−{over(self.norm + '²', 2 * self.unit * self.unit)})"
 
     def profile(self, r2: Array) -> Array:
         return decay(r2, rate=0.5)
@@ -169,7 +201,7 @@ class Matern(Radial):
     """k(x, z) = 2^(1−ν)/Γ(ν) · s^ν K_ν(s) with s = √(2ν)‖x − z‖/ℓ. A larger ν gives smoother functions."""
 
     nu: Positive
-    lengthscale: Positive = 1
+    lengthscale: Lengthscale = 1
 
     reason = "it is an average of RBF kernels over lengthscales (rule 1, in the limit)"
 
@@ -179,7 +211,7 @@ class Matern(Radial):
         bessel = f"{factor}{raised('s', self.nu)}·K_{{{nu}}}(s) / Γ({nu})"
         closed = {0.5: "exp(−s)", 1.5: "(1 + s)·exp(−s)", 2.5: "(1 + s + s² / 3)·exp(−s)"}
         root = "" if self.nu == 0.5 else f"√{{{number(2 * self.nu)}}}·"
-        return f"{closed.get(self.nu, bessel)}, s = {root}{over('‖x − z‖', self.lengthscale)}"
+        return f"{closed.get(self.nu, bessel)}, s = {root}{over(self.norm, self.unit)}"
 
     def profile(self, r2: Array) -> Array:
         return matern(self.nu, r2)
@@ -190,13 +222,13 @@ class RationalQuadratic(Radial):
     """k(x, z) = (1 + ‖x − z‖²/2αℓ²)^−α: a mixture of RBF kernels over lengthscales."""
 
     alpha: Positive
-    lengthscale: Positive = 1
+    lengthscale: Lengthscale = 1
 
     reason = Matern.reason
 
     def formula(self, *parts: str) -> str:
-        scale = 2 * self.alpha * self.lengthscale * self.lengthscale
-        return raised(f"(1 + {over('‖x − z‖²', scale)})", -self.alpha)
+        scale = 2 * self.alpha * self.unit * self.unit
+        return raised(f"(1 + {over(self.norm + '²', scale)})", -self.alpha)
 
     def profile(self, r2: Array) -> Array:
         return pow1p(r2 / (2 * self.alpha), -self.alpha)
@@ -207,13 +239,13 @@ class Periodic(Radial):
     """k(x, z) = exp(−2 Σⱼ sin²(π(xⱼ − zⱼ)/period)/ℓ²): RBF, with each coordinate wound round a circle."""
 
     period: Positive
-    lengthscale: Positive = 1
+    lengthscale: Lengthscale = 1
 
     reason = "it is the RBF kernel after each coordinate is wound round a circle (rule 6)"
 
     def formula(self, *parts: str) -> str:
-        squares = f"Σ_j sin²({over('π(x_j − z_j)', self.period)})"
-        return f"exp({times(-2 / self.lengthscale / self.lengthscale, squares)})"
+        squares = f"Σ_j sin²({over('π(x_j − z_j)', self.period)})" + (" / ℓ_j²" if self.ells else "")
+        return f"exp({times(-2 / self.unit / self.unit, squares)})"
 
     def wind(self, X: Array) -> Array:
         """Each coordinate as a point on a unit circle, (n, 2d). Angles θ, θ′ are 2|sin((θ − θ′)/2)| apart."""
@@ -222,10 +254,10 @@ class Periodic(Radial):
 
     def distances(self, X: Array, Z: Array, profile: Profile) -> Array:
         wound = self.wind(X)
-        return squared_distances(wound, wound if Z is X else self.wind(Z), profile)
+        return super().distances(wound, wound if Z is X else self.wind(Z), profile)
 
     def profile(self, r2: Array) -> Array:
         return decay(r2, rate=0.5)
 
     def metric(self) -> str:
-        return f"chord, with period {self.period}"
+        return f"{super().metric()}, round a circle of length {self.period}"

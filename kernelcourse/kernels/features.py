@@ -16,8 +16,9 @@ from kernelcourse.arrays import (
     in_column_order,
     require_memory,
 )
-from kernelcourse.kernels.base import Kernel, require_kernel
+from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.families import RBF, Matern, RationalQuadratic
+from kernelcourse.kernels.function import as_kernel
 from kernelcourse.kernels.pairwise import cos, inner_products
 
 
@@ -56,7 +57,7 @@ class Nystrom:
     """
 
     def __init__(self, kernel: Kernel, landmarks: Any) -> None:
-        require_kernel(kernel)
+        kernel = as_kernel(kernel)
         self.kernel, self.columns = kernel, column_names(landmarks)
         self.landmarks = kernel.points(landmarks, "landmarks").copy()
         eigenvalues, U = np.linalg.eigh(kernel(self.landmarks))
@@ -94,7 +95,8 @@ class FourierFeatures(Checked):
     def draw(self, d: int) -> tuple[Array, Array]:
         """The frequencies W, (d, D), and the phases b, (D,), for points in d dimensions."""
         rng, k, D = np.random.default_rng(self.seed), self.kernel, self.n_features
-        W, b = rng.normal(size=(d, D)) / k.lengthscale, rng.uniform(0, 2 * np.pi, D)
+        k.points(np.zeros((1, d)))  # it may have a lengthscale for each of some other number of inputs
+        W, b = rng.normal(size=(d, D)) / np.reshape(k.lengthscale, (-1, 1)), rng.uniform(0, 2 * np.pi, D)
         # The other two are mixtures of RBF kernels, so each feature draws a lengthscale of its own.
         if isinstance(k, Matern):
             W /= np.sqrt(np.maximum(rng.gamma(k.nu, 1 / k.nu, D), 1e-100))

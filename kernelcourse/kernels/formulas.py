@@ -10,6 +10,7 @@ SUPERSCRIPTS = str.maketrans("−0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 LATEX = str.maketrans(
     {"ᵀ": r"^\top ", "²": "^2", "₁": "_1", "₂": "_2", "−": "-", "·": r"\,", "‖": r"\Vert ", "√": r"\sqrt"}
     | {"Σ": r"\sum", "…": r"\cdots ", "×": r"\times", "π": r"\pi ", "ψ": r"\psi ", "Γ": r"\Gamma "}
+    | {"ℓ": r"\ell "}
 )
 
 

@@ -7,9 +7,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernelcourse.arrays import Array, Checked, Flag, column_names, in_column_order
-from kernelcourse.kernels.base import Kernel, require_kernel
-from kernelcourse.models.linalg import Penalty, as_targets, require_psd, threads_for
+from kernelcourse.arrays import Array, Flag, column_names, in_column_order
+from kernelcourse.kernels.base import Kernel
+from kernelcourse.kernels.function import as_kernel
+from kernelcourse.models.estimator import Model
+from kernelcourse.models.linalg import Penalty, require_psd, threads_for
 
 BLOCK = 2**19  # entries in a block of work: 4 MB, which stays in the processor's cache
 
@@ -25,9 +27,9 @@ def by_blocks(function: Callable[[Array], Array], X: Array, width: int, entries:
     return np.concatenate([function(X[rows]) for rows in blocks(len(X), width, entries)])
 
 
-def require_fitted(model: Any, attribute: str) -> None:
-    if not hasattr(model, attribute):
-        raise ValueError(f"this {type(model).__name__} is not fitted yet: call fit(X, y) first")
+def require_fitted(model: Model) -> None:
+    if not hasattr(model, "columns_"):
+        raise ValueError(f"this {type(model).__name__} is not fitted yet: call fit first")
 
 
 def training_gram(kernel: Kernel, X: Array) -> Array:
@@ -43,10 +45,9 @@ def as_rows(X: ArrayLike, convert: Callable[[ArrayLike], Array]) -> Array:
     return X if type(X) is np.ndarray and X.ndim and X.size else convert(X)
 
 
-def over_queries(
-    function: Callable[[Array], Array], kernel: Kernel, X: ArrayLike, training: Array, width: int
-) -> Array:
-    """function(X) by blocks, each checked to hold points of the same kind as the training points."""
+def over_queries(function: Callable[[Array], Array], model: Any, X: ArrayLike, width: int) -> Array:
+    """function(X) by blocks, each checked to hold points of the same kind as the model's training points."""
+    kernel, training = model.kernel, model.X_
 
     def checked(block: Array) -> Array:
         block = kernel.points(block)
@@ -57,7 +58,7 @@ def over_queries(
             )
         return function(block)
 
-    return by_blocks(checked, as_rows(X, kernel.points), width)
+    return by_blocks(checked, as_rows(in_column_order(X, model.columns_), kernel.points), width)
 
 
 def encode_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
@@ -74,61 +75,86 @@ def encode_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
     return classes, np.searchsorted(classes, y)
 
 
-@dataclass(eq=False)
-class KernelModel(Checked):
-    """Minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λcᵀKc. The offset b is 0 unless `offset` is True.
+def nonzero_rows(coef: Array) -> Array:
+    return np.flatnonzero(coef.reshape(len(coef), -1).any(axis=1))
 
-    After `fit`, `coef_` is c, (n,), `offset_` is b and `X_` has the points.
-    """
+
+def each_column(solve: Callable[[Array], tuple[Any, ...]], y: Array) -> tuple[Any, ...]:
+    """solve(y). If y has columns, solve each, and give every result a last axis that runs over them."""
+    if y.ndim == 1:
+        return solve(y)
+    return tuple(np.stack(results, axis=-1) for results in zip(*map(solve, y.T.copy()), strict=True))
+
+
+@dataclass(eq=False)
+class Expansion(Model):
+    """f(x) = Σ cᵢ k(xᵢ, x) + b. After `fit`, `coef_` is c, `offset_` is b and `X_` the xᵢ."""
 
     kernel: Kernel
-    lam: Penalty
-    offset: Flag = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
-        require_kernel(self.kernel)
+        self.kernel = as_kernel(self.kernel)
         super().__post_init__()
 
-    def solve(self, X: Array, y: Array) -> tuple[Array, Any]:
-        """c and b, for points and targets that have been checked."""
+    def solve(self, X: Array, y: Any) -> tuple[Array, Any]:
+        """c and b, for points that have been checked."""
         raise NotImplementedError
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: Any) -> Self:
         self.__post_init__()  # a setting may have been changed since
-        columns, X = column_names(X), self.kernel.points(X)
-        y = as_targets(y, len(X))
-        with threads_for(len(X)):
-            self.coef_, self.offset_ = self.solve(X, y)
-        self.X_, self.columns_ = X.copy(), columns
+        points = self.kernel.points(X)
+        with threads_for(len(points)):
+            self.coef_, self.offset_ = self.solve(points, y)
+        self.X_, self.columns_ = points.copy(), column_names(X)
         return self
 
-    def predict(self, X: ArrayLike) -> Array:
-        """f(x) for each of the m points X, (m,). Points with cᵢ = 0 cost nothing."""
-        require_fitted(self, "coef_")
-        X = in_column_order(X, self.columns_)
-        used = np.flatnonzero(self.coef_) if self.coef_.any() else np.arange(1)
+    def _evaluate(self, X: ArrayLike) -> Array:
+        """f(x) for each of the m points X. Points with cᵢ = 0 cost nothing."""
+        require_fitted(self)
+        used = nonzero_rows(self.coef_) if self.coef_.any() else np.arange(1)
         points, coef = self.X_[used], self.coef_[used]
         return over_queries(
-            lambda Z: self.kernel.expansion(Z, points, coef) + self.offset_, self.kernel, X, points, len(used)
+            lambda Z: self.kernel.expansion(Z, points, coef) + self.offset_, self, X, len(used)
         )
 
 
+@dataclass(eq=False)
+class KernelModel(Expansion):
+    """Minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λcᵀKc. The offset b is 0 unless `offset` is True."""
+
+    lam: Penalty
+    offset: Flag = field(default=False, kw_only=True)
+
+    def predict(self, X: ArrayLike) -> Array:
+        """f(x) for each of the m points X, (m,)."""
+        return self._evaluate(X)
+
+
 class KernelClassifier(KernelModel):
-    """A kernel model of any two labels. `classes_` has them in order, and they stand for −1 and +1."""
+    """A kernel model of labels, which `classes_` has in order.
+
+    Two labels stand for −1 and +1. With more, each has an f of its own, which is fitted to +1 for that label
+    and −1 for the rest, and the largest f wins. Then c and f have a column for each label.
+    """
+
+    _estimator_type = "classifier"
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        classes, index = encode_labels(y, len(self.kernel.points(X)))
-        if len(classes) != 2:
-            raise ValueError(f"y must hold exactly two different labels, but holds {len(classes)}")
-        super().fit(X, 2.0 * index - 1)
+        classes, index = encode_labels(y, len(as_kernel(self.kernel).points(X)))
+        if len(classes) < 2:
+            raise ValueError(f"y must hold at least two different labels, but all are {classes[0]}")
+        if len(classes) > 2 and classes.dtype.kind == "f" and (classes % 1).any():
+            raise ValueError("y looks like measurements, not labels: use kc.KernelRidge or kc.SVR")
+        own = index if len(classes) == 2 else index[:, None] == np.arange(len(classes))
+        super().fit(X, 2.0 * own - 1)
         self.classes_ = classes
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """f(x) for each of the m points X, (m,). It is positive for `classes_[1]`."""
-        return super().predict(X)
+        """f(x) for each of the m points X. For two labels it is (m,), and positive for `classes_[1]`."""
+        return self._evaluate(X)
 
     def predict(self, X: ArrayLike) -> Array:
         """The label of each of the m points X, (m,)."""
-        positive = self.decision_function(X) > 0
-        return self.classes_.take(positive)
+        f = self.decision_function(X)
+        return self.classes_.take(f > 0 if f.ndim == 1 else f.argmax(axis=1))

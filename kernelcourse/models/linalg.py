@@ -36,10 +36,12 @@ def require_lam(name: str, lam: float) -> None:
 Penalty = Annotated[float, require_lam]
 
 
-def as_targets(y: ArrayLike, n: int) -> Array:
+def as_targets(y: ArrayLike, n: int, several: bool = False) -> Array:
+    """y as floats, (n,). If it may have `several` targets, (n, t) will do too."""
     y = as_floats(y, "y")
-    if y.shape != (n,):
-        raise ValueError(f"y must have shape ({n},), one value for each point, but has {y.shape}")
+    if y.shape != (n,) and not (several and y.ndim == 2 and len(y) == n and y.size):
+        row = "one value, or one row of targets," if several else "one value"
+        raise ValueError(f"y must have shape ({n},), {row} for each point, but has {y.shape}")
     return y
 
 

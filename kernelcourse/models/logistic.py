@@ -1,10 +1,12 @@
 """The logistic loss: kernel logistic regression, by Newton's method."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelcourse.arrays import Array
-from kernelcourse.models.base import KernelClassifier, training_gram
+from kernelcourse.models.base import KernelClassifier, each_column, training_gram
 from kernelcourse.models.linalg import ROUNDING, as_problem, require_digits, require_signs, solve_with_offset
 from kernelcourse.models.losses import logistic_loss
 
@@ -54,9 +56,18 @@ def _newton(K: Array, y: Array, lam: float, offset: bool) -> tuple[Array, float]
 class KernelLogistic(KernelClassifier):
     """Kernel logistic regression: the loss is log(1 + exp(−y·f(x)))."""
 
-    def solve(self, X: Array, y: Array) -> tuple[Array, float]:
-        return _newton(training_gram(self.kernel, X), y, self.lam, self.offset)
+    def solve(self, X: Array, y: Array) -> tuple[Array, Any]:
+        K = training_gram(self.kernel, X)
+        return each_column(lambda signs: _newton(K, signs, self.lam, self.offset), y)
 
     def probability(self, X: ArrayLike) -> Array:
-        """σ(f(x)), the probability of `classes_[1]`, for each of the m points X, (m,)."""
-        return sigmoid(self.decision_function(X))
+        """For two labels σ(f(x)), the probability of `classes_[1]`, (m,). For more, `predict_proba`."""
+        P = self.predict_proba(X)
+        return P[:, 1] if len(self.classes_) == 2 else P
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """Each label's σ(f(x)), scaled so that they sum to 1, with a row for each point."""
+        f = self.decision_function(X)
+        losses = logistic_loss(np.column_stack([-f, f]) if f.ndim == 1 else f)  # −log σ(f)
+        P = np.exp(losses.min(axis=1, keepdims=True) - losses)
+        return P / P.sum(axis=1, keepdims=True)

@@ -1,44 +1,48 @@
 """Nearest neighbours, by the distance in a kernel's feature space."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernelcourse.arrays import Array, column_names, in_column_order, require_count
-from kernelcourse.kernels.base import Kernel, require_kernel
+from kernelcourse.arrays import Array, Count, column_names
+from kernelcourse.kernels.base import Kernel
+from kernelcourse.kernels.function import as_kernel
 from kernelcourse.models.base import by_blocks, encode_labels, over_queries, require_fitted
+from kernelcourse.models.estimator import Model
 from kernelcourse.models.linalg import as_targets
 
 
 @dataclass(eq=False)
-class Neighbors:
+class Neighbors(Model):
     """Finds the k nearest training points. Of two that are equally near, the earlier one comes first."""
 
     kernel: Kernel
-    k: int
-    X_: Array = field(init=False, repr=False)
-    _tree: Any = field(init=False, repr=False)
+    k: Count
 
     def __post_init__(self) -> None:
-        require_kernel(self.kernel)
-        require_count("k", self.k)
+        self.kernel = as_kernel(self.kernel)
+        super().__post_init__()
 
     def neighbors(self, X: ArrayLike) -> Array:
         """The indices of the k training points nearest to each of the m points X, nearest first, (m, k)."""
         return self._summarize(X, lambda nearest: nearest)
 
-    def _training_points(self, X: ArrayLike) -> Array:
-        self.columns_, X = column_names(X), self.kernel.points(X)
+    def keep(self, y: ArrayLike, n: int) -> None:
+        """Check and keep the n points' labels or values."""
+        raise NotImplementedError
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Keep the points. If they are many, in few dimensions, a k-d tree saves comparing with all."""
+        self.__post_init__()  # a setting may have been changed since
+        columns, X = column_names(X), self.kernel.points(X)
         if len(X) < self.k:
             raise ValueError(f"k must be at most the number of points, {len(X)}, but is {self.k}")
-        return X
-
-    def _remember(self, X: Array) -> Self:
-        """Keep the points. If they are many, in few dimensions, a k-d tree saves comparing with all."""
-        self.X_, self._tree = X.copy(), None
+        self.keep(y, len(X))
+        self.X_, self.columns_ = X.copy(), columns
+        self._tree: Any = None
         if self.kernel.metric() == "Euclidean" and len(X) > 500 and X.shape[1] <= 4:
             from scipy.spatial import KDTree
 
@@ -46,12 +50,11 @@ class Neighbors:
         return self
 
     def _summarize(self, X: ArrayLike, summary: Callable[[Array], Array]) -> Array:
-        require_fitted(self, "X_")
-        X = in_column_order(X, self.columns_)
+        require_fitted(self)
         find, width = (
             (self._compare_all, len(self.X_)) if self._tree is None else (self._ask_tree, 8 * self.k)
         )
-        return over_queries(lambda block: summary(find(block)), self.kernel, X, self.X_, width)
+        return over_queries(lambda block: summary(find(block)), self, X, width)
 
     def _ask_tree(self, X: Array) -> Array:
         """The neighbours' indices, from the k-d tree. It orders ties arbitrarily, so those are redone."""
@@ -74,10 +77,10 @@ class Neighbors:
 class KernelNeighbors(Neighbors):
     """The k neighbours vote, among any number of labels. A tied vote goes to the nearest of the tied."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X = self._training_points(X)
-        self.classes_, self._index = encode_labels(y, len(X))
-        return self._remember(X)
+    _estimator_type = "classifier"
+
+    def keep(self, y: ArrayLike, n: int) -> None:
+        self.classes_, self._index = encode_labels(y, n)
 
     def predict(self, X: ArrayLike) -> Array:
         """The label of each of the m points X, (m,)."""
@@ -93,10 +96,8 @@ class KernelNeighbors(Neighbors):
 class KernelNeighborsRegressor(Neighbors):
     """Predicts the mean of the k neighbours' values."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X = self._training_points(X)
-        self.y_ = as_targets(y, len(X)).copy()
-        return self._remember(X)
+    def keep(self, y: ArrayLike, n: int) -> None:
+        self.y_ = as_targets(y, n).copy()
 
     def predict(self, X: ArrayLike) -> Array:
         """The value at each of the m points X, (m,)."""

@@ -1,17 +1,19 @@
-"""Held-out errors of kernel ridge regression over a grid. One eigendecomposition serves every λ.
+"""Held-out errors over a grid of kernels and λ. For kernel ridge, one eigendecomposition serves every λ.
 
 If K = U diag(s) Uᵀ, then (K + nλI)⁻¹ = U diag(1/(s + nλ)) Uᵀ.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import lapack
 
 from kernelcourse.arrays import Array, as_floats
-from kernelcourse.kernels.base import Kernel, require_kernel
-from kernelcourse.models.base import training_gram
+from kernelcourse.kernels.base import Kernel
+from kernelcourse.kernels.function import as_kernel
+from kernelcourse.models.base import encode_labels, training_gram
 from kernelcourse.models.linalg import EPS, as_gram, as_targets, require_digits, threads_for
 
 
@@ -61,57 +63,76 @@ def loo_residuals(K: Array, y: ArrayLike, lams: ArrayLike, *, trusted: bool = Fa
     return coef / diagonal
 
 
-def _fold_numbers(folds: int | ArrayLike, n: int) -> Array:
+def _splits(folds: int | ArrayLike, n: int) -> Iterator[tuple[Array, Array]]:
+    """For each fold, which of the n points are fitted and which are held out."""
     numbers = as_floats(folds, "folds")
     if numbers.ndim == 0 and numbers % 1 == 0 and 2 <= numbers <= n:
-        return np.arange(n) % numbers
-    if numbers.shape == (n,) and (numbers % 1 == 0).all() and numbers.min() < numbers.max():
-        return numbers
-    raise ValueError(
-        f"folds must be a whole number from 2 to {n}, or {n} fold numbers that are not all equal"
-    )
+        numbers = np.arange(n) % numbers
+    if not (numbers.shape == (n,) and (numbers % 1 == 0).all() and numbers.min() < numbers.max()):
+        raise ValueError(
+            f"folds must be a whole number from 2 to {n}, or {n} fold numbers that are not all equal"
+        )
+    return ((numbers != fold, numbers == fold) for fold in np.unique(numbers))
 
 
-def _grid_errors(
-    residuals: Callable[[Array, Array, Array], Array],
+def _grid_errors(errors: Callable[[Kernel, Array], Any], kernels: Iterable[Kernel], X: ArrayLike) -> Array:
+    """A row of errors(kernel, points) for each kernel."""
+    rows = []
+    for kernel in map(as_kernel, kernels if isinstance(kernels, Iterable) else [kernels]):
+        points = kernel.points(X)
+        with threads_for(len(points)):
+            rows.append(np.atleast_1d(errors(kernel, points)))
+    if not rows:
+        raise ValueError("kernels must hold at least one kernel")
+    return np.array(rows)
+
+
+def loo_errors(kernels: Iterable[Kernel], lams: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
+    """The exact leave-one-out mean squared error of kernel ridge regression, (len(kernels), len(lams))."""
+
+    def errors(kernel: Kernel, X: Array) -> Array:
+        return np.mean(loo_residuals(training_gram(kernel, X), y, lams, trusted=True) ** 2, axis=-1)
+
+    return _grid_errors(errors, kernels, X)
+
+
+def cv_errors(
     kernels: Iterable[Kernel],
     lams: ArrayLike,
     X: ArrayLike,
     y: ArrayLike,
+    folds: int | ArrayLike = 5,
+    model: Callable[[Kernel, Any], Any] | None = None,
 ) -> Array:
-    lams = np.atleast_1d(_as_lams(lams))
-    errors = []
-    for kernel in kernels if isinstance(kernels, Iterable) else [kernels]:
-        require_kernel(kernel)
-        points = kernel.points(X)
-        targets = as_targets(y, len(points))
-        with threads_for(len(points)):
-            errors.append(np.mean(residuals(training_gram(kernel, points), targets, lams) ** 2, axis=1))
-    if not errors:
-        raise ValueError("kernels must hold at least one kernel")
-    return np.array(errors)
-
-
-def loo_errors(kernels: Iterable[Kernel], lams: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
-    """The exact leave-one-out mean squared error, (len(kernels), len(lams))."""
-    return _grid_errors(lambda K, y, lams: loo_residuals(K, y, lams, trusted=True), kernels, lams, X, y)
-
-
-def cv_errors(
-    kernels: Iterable[Kernel], lams: ArrayLike, X: ArrayLike, y: ArrayLike, folds: int | ArrayLike = 5
-) -> Array:
-    """The cross-validated mean squared error over all n points, (len(kernels), len(lams)).
+    """The cross-validated error over all n points, (len(kernels), len(lams)).
 
     `folds` is each point's fold number, (n,), or a count of folds, and then point i is in fold i mod `folds`.
-    Each fit uses its own number of training points for n.
+    Each fit uses its own number of training points for n. `model`, such as `kc.SVC`, makes a model from a
+    kernel and a λ; without it the fits are kernel ridge. The error of a classifier is the share of labels
+    that it gets wrong, and any other's is the mean squared error.
     """
+    grid = _as_lams(lams)
 
-    def residuals(K: Array, y: Array, lams: Array) -> Array:
-        numbers, result = _fold_numbers(folds, len(y)), np.empty((len(lams), len(y)))
-        for fold in np.unique(numbers):
-            test, train = numbers == fold, numbers != fold
-            coef, _ = _ridge_path(K[train].compress(train, axis=1), y[train], train.sum() * lams)
-            result[:, test] = y[test] - coef @ K[test][:, train].T
-        return result
+    def ridge_errors(kernel: Kernel, X: Array) -> Array:
+        targets, K, total = as_targets(y, len(X)), training_gram(kernel, X), np.zeros(grid.shape)
+        for train, test in _splits(folds, len(X)):
+            coef, _ = _ridge_path(K[train].compress(train, axis=1), targets[train], train.sum() * grid)
+            total += np.sum((targets[test] - coef @ K[test][:, train].T) ** 2, axis=-1)
+        return total / len(X)
 
-    return _grid_errors(residuals, kernels, lams, X, y)
+    if model is None:
+        return _grid_errors(ridge_errors, kernels, X)
+    if not callable(model):
+        raise ValueError(f"model must be a class such as kc.SVC, or a function of a kernel and λ: {model!r}")
+    values = np.ravel(lams).tolist()  # whole numbers stay whole, for the neighbours' k
+    return _grid_errors(lambda k, X: [_held_out_error(model(k, v), X, y, folds) for v in values], kernels, X)
+
+
+def _held_out_error(model: Any, X: Array, y: Any, folds: int | ArrayLike) -> float:
+    labels = model._estimator_type == "classifier"
+    y = np.take(*encode_labels(y, len(X))) if labels else as_targets(y, len(X))
+    total = 0
+    for train, test in _splits(folds, len(X)):
+        predicted = model.fit(X[train], y[train]).predict(X[test])
+        total += np.sum(predicted != y[test] if labels else (predicted - y[test]) ** 2)
+    return total / len(X)

@@ -1,14 +1,15 @@
 """Support vector machines: the hinge loss for labels, and the ε-insensitive loss for numbers."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelcourse.arrays import Array, NonNegative, Positive, require_positive
-from kernelcourse.models.base import KernelClassifier, KernelModel
+from kernelcourse.models.base import KernelClassifier, KernelModel, each_column, nonzero_rows
 from kernelcourse.models.dual import TOLERANCE, Dual
-from kernelcourse.models.linalg import as_problem, require_signs
+from kernelcourse.models.linalg import as_problem, as_targets, require_signs
 from kernelcourse.models.rows import GramRows
 
 
@@ -49,12 +50,13 @@ class SVC(KernelClassifier):
 
     tol: Positive = TOLERANCE
 
-    def solve(self, X: Array, y: Array) -> tuple[Array, float]:
-        coef, offset, self.gap_ = _svc_dual(GramRows.of(self.kernel, X), y, self.lam, self.offset).solve(
-            self.tol
+    def solve(self, X: Array, y: Array) -> tuple[Array, Any]:
+        K = GramRows.of(self.kernel, X)
+        coef, b, gaps = each_column(
+            lambda signs: _svc_dual(K, signs, self.lam, self.offset).solve(self.tol), y
         )
-        self.support_ = np.flatnonzero(coef)
-        return coef, offset
+        self.support_, self.gap_ = nonzero_rows(coef), float(np.max(gaps))
+        return coef, b
 
 
 @dataclass(eq=False)
@@ -65,6 +67,7 @@ class SVR(KernelModel):
     tol: Positive = TOLERANCE
 
     def solve(self, X: Array, y: Array) -> tuple[Array, float]:
+        y = as_targets(y, len(X))
         dual = _svr_dual(GramRows.of(self.kernel, X), y, self.lam, self.epsilon, self.offset)
         coef, offset, self.gap_ = dual.solve(self.tol)
         self.support_ = np.flatnonzero(coef)

@@ -156,6 +156,7 @@ def test_a_proof_names_each_kernel_before_it_uses_it():
         (kc.Geometric(0.8), "1 / (1 − 0.64·xᵀz)"),
         (kc.Sigmoid(-1, -2), "tanh(−xᵀz − 2)"),
         (kc.RBF(2), "exp(−‖x − z‖² / 8)"),
+        (kc.RBF([2, 3]), "exp(−‖(x − z) / ℓ‖² / 2)"),
         (kc.RBF(1e-4), "exp(−‖x − z‖² / (2 × 10⁻⁸))"),
         (kc.Matern(0.5, 3), "exp(−s), s = ‖x − z‖ / 3"),
         (kc.Matern(1.5), "(1 + s)·exp(−s), s = √(3)·‖x − z‖"),
@@ -171,7 +172,7 @@ def test_a_formula_has_its_values_in_place_and_no_idle_ones_or_zeros(k, formula)
 
 
 def test_every_formula_is_valid_latex():
-    a = kc.Linear() * kc.Geometric(1) * kc.Matern(1) * kc.RationalQuadratic(1) * kc.Periodic(1)
+    a = kc.Linear() * kc.Geometric(1) * kc.Matern(1) * kc.RationalQuadratic(1) * kc.Periodic(1, [1, 2])
     b = kc.Sigmoid(1, 1) + 1e9 * kc.Spectrum(1) + kc.EditDistance().series([1, 2, 0, 3, 4, 5]) ** 2
     c = kc.tensor_product(k1.exp().normalized(), k2.weighted(np.sin).compose(np.sin), 1)
     formulas = re.findall(r"\$.*?\$", kc.direct_sum(a * b, c, 1).proof()._repr_markdown_())

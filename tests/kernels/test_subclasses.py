@@ -34,6 +34,8 @@ PARENTS = [
     kc.Linear(1).normalized(),
     kc.RBF().normalized(),
     kc.Linear().compose(np.sin),
+    kc.FunctionKernel(lambda X, Z: X @ Z.T),
+    kc.RBF((1, 3)),
     kc.direct_sum(kc.RBF(), kc.Linear(), 1),
     kc.tensor_product(kc.RBF(), kc.Linear(1), 1),
 ]

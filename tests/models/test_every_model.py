@@ -116,7 +116,7 @@ def test_bad_input(make):
         (X * np.nan, y, "X contains NaN"),
         (X, y * np.nan, "y contains NaN"),
         (X, y[1:], "y must have shape"),
-        (X, y[:, None], "y must have shape"),
+        (X, y[:, None, None], "y must have shape"),
         ([], [], "X must"),
         ([[1, 2], [3]], [1, -1], "X must"),
         (["a", "b", "c"], [1, -1, 1], "X must"),
@@ -146,7 +146,7 @@ def test_any_two_labels(make, labels):
 
 @pytest.mark.parametrize("Model", [kc.SVC, kc.KernelLogistic])
 @pytest.mark.parametrize(
-    "labels", [[1, 1, 1], [1, 2, 3], ["a", None, "b"], pd.Series(["a", None, "b"], dtype="string")]
+    "labels", [[1, 1, 1], [0.1, 0.2, 0.3], ["a", None, "b"], pd.Series(["a", None, "b"], dtype="string")]
 )
 def test_other_labels_are_refused(Model, labels):
     with pytest.raises(ValueError, match=r"^y "):
@@ -160,9 +160,10 @@ class TestSolvedModels:
         with pytest.raises(ValueError, match="lam must be"):
             Model(kc.RBF(), lam)
 
-    def test_a_function_is_not_a_kernel(self, Model):
+    @pytest.mark.parametrize("kernel", ["rbf", kc.RBF, None])
+    def test_what_is_not_a_kernel_is_refused(self, Model, kernel):
         with pytest.raises(ValueError, match="kernel must be"):
-            Model(np.dot, 1)
+            Model(kernel, 1)
 
     @pytest.mark.parametrize("lam", [1e-6, 100])
     def test_not_psd_is_refused_even_if_lam_would_hide_it(self, Model, lam):
