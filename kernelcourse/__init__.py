@@ -8,7 +8,7 @@ _PARTS = {
     "EditDistance FunctionKernel direct_sum tensor_product find_counterexample Monomials Nystrom "
     "FourierFeatures",
     "models": "Ridge KernelRidge KernelLogistic SVC SVR KernelNeighbors KernelNeighborsRegressor "
-    "cv_errors loo_errors",
+    "GaussianProcess KernelPCA mmd mmd_test cv_errors loo_errors",
     "exercises": "check hint",
 }
 _HOMES = {name: part for part, names in _PARTS.items() for name in names.split()}

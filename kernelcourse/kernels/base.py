@@ -49,7 +49,7 @@ class Kernel:
 
     def __call__(self, X: Any, Z: Any = None) -> Array:
         """The (n, m) Gram matrix of n points X and m points Z. k(X) is k(X, X)."""
-        X, Z = self._pair(X, Z)
+        X, Z = self.pair(X, Z)
         return self._checked(self.gram, X, Z, psd=Z is X and self.is_psd)
 
     def diagonal(self, X: Any) -> Array:
@@ -58,7 +58,7 @@ class Kernel:
 
     def squared_distances(self, X: Any, Z: Any = None) -> Array:
         """‖φ(x) − φ(z)‖² = k(x, x) + k(z, z) − 2k(x, z), (n, m). Negative only if k is not PSD."""
-        return self._checked(self.gram_distances, *self._pair(X, Z))
+        return self._checked(self.gram_distances, *self.pair(X, Z))
 
     def ranking(self, X: Any, Z: Any = None) -> Array:
         """(n, m) numbers in the same order as `squared_distances`, for finding neighbours.
@@ -66,11 +66,11 @@ class Kernel:
         If k falls with a distance they come from that distance, because 2 − 2k rounds to 2 for all far
         points. For vectors they are its square, and for words the edit distance itself.
         """
-        return self._checked(self.gram_ranking, *self._pair(X, Z))
+        return self._checked(self.gram_ranking, *self.pair(X, Z))
 
     def expansion(self, X: Any, Z: Any, coef: Array) -> Array:
         """Σⱼ cⱼk(x, zⱼ) for each point x of X, which is k(X, Z) @ coef."""
-        return self._checked(lambda X, Z: self.gram(X, Z) @ coef, *self._pair(X, Z))
+        return self._checked(lambda X, Z: self.gram(X, Z) @ coef, *self.pair(X, Z))
 
     def points(self, X: Any, name: str = "X") -> Array:
         """X as an array with a point in each row, or a ValueError if k is not defined on it.
@@ -79,7 +79,8 @@ class Kernel:
         """
         return as_points(X, name)
 
-    def _pair(self, X: Any, Z: Any) -> tuple[Array, Array]:
+    def pair(self, X: Any, Z: Any) -> tuple[Array, Array]:
+        """`points` of X and of Z, with their columns matched. Z is X if it is None."""
         same = Z is None or Z is X
         names, X = column_names(X), self.points(X, "X")
         Z = X if same else self.points(in_column_order(Z, names, "Z"), "Z")

@@ -103,7 +103,7 @@ def solve_with_offset(A: Array, shift: float | Array, y: Array, total: float | N
     return u - np.multiply.outer(v, b), b
 
 
-def require_digits(diagonal: Array, coef: Array, y: Array) -> None:
+def require_digits(diagonal: Array, coef: Array, y: Array, message: str = ROUNDING) -> None:
     """Refuse coefficients so large that the terms of Σ cᵢk(xᵢ, x) cancel to fewer than two digits of y.
 
     Each term is rounded by about EPS·|cᵢ|·√(Kᵢᵢ k(x, x)). `coef` is (n,), or has one fit in each row.
@@ -111,4 +111,4 @@ def require_digits(diagonal: Array, coef: Array, y: Array) -> None:
     scale = np.abs(y).max() or 1.0
     error = EPS * np.sqrt(diagonal.max()) * np.sqrt(np.max((coef / scale) ** 2 @ diagonal))
     if not error < 0.01:
-        raise ValueError(ROUNDING)
+        raise ValueError(message)

@@ -68,7 +68,7 @@ def _dual_weights(Phi: Array, y: Array, shift: float) -> Array:
     # w = Qv, for a basis Q of the span of Φ's rows. With large features first, small ones keep their digits.
     order = np.argsort(-np.abs(Phi).max(axis=0))
     Q, R, rows = qr(Phi.T[order], mode="economic", pivoting=True)
-    return (Q @ _weights_by_qr([(R.T, y[rows])], *y.shape, shift))[np.argsort(order)]
+    return (Q @ _weights_by_qr([(R.T, y[rows])], len(y), y.shape[1], shift))[np.argsort(order)]
 
 
 def _weights_by_qr(parts: Iterable[tuple[Array, Array]], D: int, t: int, shift: float) -> Array:

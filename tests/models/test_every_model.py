@@ -23,6 +23,7 @@ MODELS = [
     partial(kc.KernelRidge, kc.RBF(2), 0.01),
     partial(kc.SVR, kc.RBF(2), 0.01, 0.1),
     partial(kc.KernelNeighborsRegressor, kc.RBF(2), 3),
+    partial(kc.GaussianProcess, kc.RBF(2), 0.1),
     *CLASSIFIERS,
 ]
 SOLVERS = [

@@ -165,6 +165,7 @@ def test_cross_validation_of_any_model():
         kc.KernelRidge(kc.RBF(4) + 1, 1e-3),
         kc.SVR(kc.RBF(4), 1e-3, 0.1),
         kc.KernelNeighborsRegressor(kc.RBF(), 3),
+        kc.GaussianProcess(kc.RBF(4), 0.1),
         kc.KernelLogistic(gp.RBF(4), 1e-3),
         kc.SVC(kc.RBF(4), 1e-3),
         kc.KernelNeighbors(kc.RBF(), 3),
