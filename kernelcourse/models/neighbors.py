@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from kernelcourse.kernels.function import as_kernel
 from kernelcourse.models.base import by_blocks, encode_labels, over_queries, require_fitted
 from kernelcourse.models.estimator import Model
 from kernelcourse.models.linalg import as_targets
+from kernelcourse.models.search import Rough, Tree, smallest
 
 
 @dataclass(eq=False)
@@ -35,43 +36,35 @@ class Neighbors(Model):
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Keep the points. If they are many, in few dimensions, a k-d tree saves comparing with all."""
         self.__post_init__()  # a setting may have been changed since
         columns, X = column_names(X), self.kernel.points(X)
         if len(X) < self.k:
             raise ValueError(f"k must be at most the number of points, {len(X)}, but is {self.k}")
         self.keep(y, len(X))
         self.X_, self.columns_ = X.copy(), columns
-        self._tree: Any = None
-        if self.kernel.metric() == "Euclidean" and len(X) > 500 and X.shape[1] <= 4:
-            from scipy.spatial import KDTree
-
-            self._tree = KDTree(self.X_, balanced_tree=False)
+        self._search: Tree | Rough | None = None
+        if self.kernel.metric() == "Euclidean" and len(X) > max(300, self.k):
+            self._search = Tree(self.X_) if len(X) > 500 and X.shape[1] <= 4 else Rough(self.X_)
         return self
 
     def _summarize(self, X: ArrayLike, summary: Callable[[Array], Array]) -> Array:
         require_fitted(self)
-        find, width = (
-            (self._compare_all, len(self.X_)) if self._tree is None else (self._ask_tree, 8 * self.k)
-        )
-        return over_queries(lambda block: summary(find(block)), self, X, width)
+        width = len(self.X_) if self._search is None else 8 * self.k + self.X_.shape[1]
+        return over_queries(lambda block: summary(self._find(block)), self, X, width)
 
-    def _ask_tree(self, X: Array) -> Array:
-        """The neighbours' indices, from the k-d tree. It orders ties arbitrarily, so those are redone."""
-        distances, nearest = self._tree.query(X, self.k + 1)
-        tied = (distances[:, 1:] <= (1 + 1e-9) * distances[:, :-1]).any(axis=1)
-        if tied.any():
-            nearest[tied, :-1] = by_blocks(self._compare_all, X[tied], len(self.X_))
+    def _find(self, X: Array) -> Array:
+        """The neighbours' indices. Where a quick search cannot be sure of their order, compare with all."""
+        if self._search is None:
+            return self._compare_all(X)
+        nearest, distances, error = self._search.query(X, self.k + 1)
+        with np.errstate(invalid="ignore"):
+            doubtful = ~(np.diff(distances) > error).all(axis=1)
+        if doubtful.any():
+            nearest[doubtful, :-1] = by_blocks(self._compare_all, X[doubtful], len(self.X_))
         return nearest[:, :-1]
 
     def _compare_all(self, X: Array) -> Array:
-        """The neighbours' indices, by taking the least distance k times. argmin keeps the first of a tie."""
-        distances = np.ascontiguousarray(self.kernel.ranking(X, self.X_), dtype=float)
-        rows, nearest = np.arange(len(X)), np.empty((len(X), self.k), dtype=np.intp)
-        for j in range(self.k):
-            nearest[:, j] = distances.argmin(axis=1)
-            distances[rows, nearest[:, j]] = np.inf
-        return nearest
+        return smallest(np.ascontiguousarray(self.kernel.ranking(X, self.X_), dtype=float), self.k)[0]
 
 
 class KernelNeighbors(Neighbors):

@@ -68,3 +68,18 @@ def test_a_tied_vote_goes_to_the_nearest_of_the_tied():
 def test_a_bad_k_is_refused(k):
     with pytest.raises(ValueError, match="k must be"):
         kc.KernelNeighbors(kc.RBF(), k).fit([1, 2, 3], [1, 1, 2])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scale", [1e-22, 1, 1e18, 1e19, 1e60])
+@pytest.mark.parametrize("layout", ["spread", "whole numbers", "near twins", "far clusters"])
+def test_single_precision_never_changes_the_neighbours(layout, scale):
+    rng = np.random.default_rng(0)
+    X = rng.integers(0, 3, (500, 9)) + 0.0 if layout == "whole numbers" else rng.normal(size=(500, 9))
+    if layout == "near twins":
+        X[:200] = X[200:400] + 1e-8 * X[:200]
+    elif layout == "far clusters":
+        X[::2] += 1e3
+    X, Z = np.split(X * 2.0 ** np.round(np.log2(scale)), [400])
+    expected = np.argsort(cdist(Z, X, "sqeuclidean"), axis=1, kind="stable")[:, :4]
+    assert_array_equal(kc.KernelNeighbors(kc.RBF(), 4).fit(X, np.ones(400)).neighbors(Z), expected)
