@@ -1,32 +1,34 @@
 """The models against scikit-learn. Run `python -m benchmarks.models [n ...]`, with other n to confirm.
 
 Each pair is checked to give the same answer before it is timed. Times include the Gram matrix.
-
-libsvm fits an offset and we do not, so the two solve slightly different problems. Each is therefore timed to
-the same relative duality gap on its own problem: libsvm with the loosest `tol` that reaches it. Its gap is
-computed here, with its offset in the primal. The answers are compared on the points (φ(x), y) and (−φ(x), −y)
-together, where symmetry makes libsvm's offset 0.
+Both sides get one thread, and are timed by the processor's clock. The permutation test's peer is not among
+the project's dependencies: `pip install goodpoints` to include it.
 """
 
 import argparse
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from statistics import geometric_mean
+from importlib.util import find_spec
+from time import process_time
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn import kernel_approximation, kernel_ridge, linear_model, neighbors, svm
+from sklearn import decomposition, kernel_approximation, kernel_ridge, linear_model, neighbors
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_limits
 
 import kernelcourse as kc
-from benchmarks.timing import Row, race, table
+from benchmarks import support, timing
+from benchmarks.timing import Row, table
 from kernelcourse.arrays import Array
 
 LAMS = (1e-2, 1e-5)  # strong and weak regularisation
-GAP, EPSILON = 1e-4, 0.1
+race = partial(timing.race, clock=process_time)
 
 
 @dataclass
@@ -69,36 +71,42 @@ def ridge_rows(case: Case, lam: float = 1e-5) -> Iterator[Row]:
     yield Row("kernel ridge, predict", str(case), "KernelRidge", *predictions(ours, peer, case.queries), 2)
 
 
-def libsvm_to_gap(model, K: Array, X: Array, y: Array):
-    """The model, fitted with the loosest tolerance that brings its own relative duality gap under GAP."""
-    for tol in 10 ** -np.arange(1, 8, 0.5):
-        model.set_params(tol=tol).fit(X, y)
-        c = np.zeros(len(y))
-        c[model.support_] = model.dual_coef_[0]
-        f = K @ c
-        r = y - f - model.intercept_
-        loss = np.maximum(y * r if isinstance(model, svm.SVC) else np.abs(r) - model.epsilon, 0)
-        primal, dual = c @ f / 2 + model.C * loss.sum(), c @ y - c @ f / 2 - model.epsilon * np.abs(c).sum()
-        if primal - dual <= GAP * primal:
-            return model
-    raise RuntimeError(f"libsvm did not reach a gap of {GAP}")
+def process_rows(case: Case) -> Iterator[Row]:
+    ours = kc.GaussianProcess(case.kernel, 0.1).fit(case.X, case.y)
+    peer = GaussianProcessRegressor(RBF(case.kernel.lengthscale), alpha=0.1, optimizer=None).fit(
+        case.X, case.y
+    )
+
+    def bands() -> tuple[Array, Array]:
+        return ours.predict(case.queries), np.sqrt(ours.variance(case.queries))
+
+    peer_bands, name = partial(peer.predict, case.queries, return_std=True), "GaussianProcessRegressor"
+    assert_allclose(bands(), peer_bands(), atol=1e-7)
+    yield Row("Gaussian process, fit", str(case), name, *fits(ours, peer, case.X, case.y), 2)
+    yield Row("Gaussian process, mean and variance", str(case), name, *race(bands, peer_bands, 2), 2)
 
 
-def support_rows(case: Case, lam: float) -> Iterator[Row]:
-    K, C, name = case.kernel(case.X), 1 / (2 * case.n * lam), f"{case}, λ = {lam:g}"
-    mirrored = np.block([[K, -K], [-K, K]])
-    for work, ours, Peer, y in [
-        ("SVC", kc.SVC(case.kernel, lam, tol=GAP), svm.SVC, case.labels),
-        ("SVR", kc.SVR(case.kernel, lam, EPSILON, tol=GAP), partial(svm.SVR, epsilon=EPSILON), case.y),
-    ]:
-        oracle = Peer(C=C / 2, kernel="precomputed", tol=1e-3).fit(mirrored, np.r_[y, -y])
-        expected = mirrored[: case.n, oracle.support_] @ oracle.dual_coef_[0]
-        assert_near(replace(ours, tol=1e-9).fit(case.X, y).coef_ @ K, expected)
-        assert ours.fit(case.X, y).gap_ <= GAP
-        peer = libsvm_to_gap(Peer(C=C, gamma=case.gamma), K, case.X, y)
-        yield Row(f"{work}, fit", name, "libsvm", *fits(ours, peer, case.X, y), 1 / 3)
-        if work == "SVC":
-            yield Row("SVC, predict", name, "libsvm", *predictions(ours, peer, case.queries), 2)
+def pca_rows(case: Case) -> Iterator[Row]:
+    def run(model) -> Array:
+        return model.fit(case.X).transform(case.queries)
+
+    ours = partial(run, kc.KernelPCA(case.kernel, 5))
+    peer = partial(run, decomposition.KernelPCA(5, kernel="rbf", gamma=case.gamma))
+    assert_allclose(ours(), peer(), atol=1e-7)
+    yield Row("kernel PCA, fit and transform", str(case), "KernelPCA", *race(ours, peer, 2), 2)
+
+
+def two_sample_rows(case: Case) -> Iterator[Row]:
+    """With a bin for each point, the peer compresses nothing, and is the plain permutation test."""
+    if find_spec("goodpoints"):
+        from goodpoints.ctt import ctt
+
+        X, Z = case.X[: case.n // 2], case.queries[: case.n // 2]
+        ours = partial(kc.mmd_test, case.kernel, X, Z)
+        peer = partial(ctt, X, Z, 0, B=999, s=len(X), lam=case.gamma**-0.5, null_seed=0)
+        result = peer()
+        assert abs(ours() - np.mean(result.estimator_values >= result.statistic_values)) < 0.08
+        yield Row("MMD test, 999 permutations", str(case), "goodpoints", *race(ours, peer, 1), 2)
 
 
 def logistic_rows(case: Case, lam: float) -> Iterator[Row]:
@@ -188,15 +196,14 @@ def rows(sizes: Sequence[int] = (200, 2000)) -> list[Row]:
         for d, logistic_lam in zip((2, 64), reversed(LAMS), strict=True):
             case = Case(n, d)
             found += [*ridge_rows(case), *neighbor_rows(case), *logistic_rows(case, logistic_lam)]
-            found += [row for lam in LAMS for row in support_rows(case, lam)]
+            found += [*process_rows(case), *pca_rows(case), *two_sample_rows(case)]
             found += [*feature_rows(Case(10 * n, d)), *selection_rows(case)]
-    solves = [row for row in found if row.work in ("SVC, fit", "SVR, fit")]
-    means = geometric_mean(r.ours_seconds for r in solves), geometric_mean(r.peer_seconds for r in solves)
-    found.append(Row("SVC and SVR, fit", "geometric mean", "libsvm", *means, 1))
     return sorted(found, key=lambda row: (row.work.lower(), row.peer))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Time the models against scikit-learn.")
     parser.add_argument("sizes", nargs="*", type=int, default=[200, 2000], help="numbers of training points")
-    table(rows(parser.parse_args().sizes))
+    sizes = parser.parse_args().sizes
+    with threadpool_limits(1):
+        table(support.rows() + rows(sizes))

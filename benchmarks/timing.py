@@ -24,7 +24,11 @@ class Row:
 
 
 def race(
-    ours: Callable[[], object], peer: Callable[[], object], rounds: int = 3, seconds: float = 0.3
+    ours: Callable[[], object],
+    peer: Callable[[], object],
+    rounds: int = 3,
+    seconds: float = 0.3,
+    clock: Callable[[], float] = perf_counter,
 ) -> tuple[float, float]:
     """The best time of each. They take turns, so that a busy machine slows both alike.
 
@@ -34,9 +38,9 @@ def race(
     finish = perf_counter() + seconds
     while rounds > 0 or perf_counter() < finish:
         for lane, runner in enumerate((ours, peer)):
-            start = perf_counter()
+            start = clock()
             runner()
-            best[lane] = min(best[lane], perf_counter() - start)
+            best[lane] = min(best[lane], clock() - start)
         rounds -= 1
     return best[0], best[1]
 
