@@ -1,4 +1,4 @@
-"""Time and peak memory on large data. Run `python -m benchmarks.large_data [--million]`.
+"""Processor time and peak memory on large data. Run `python -m benchmarks.large_data [--million]`.
 
 Each case runs in a process of its own. "Peak" is that process's largest resident size, and "added" is how
 much of it came after the imports and the data. It needs the `resource` module, which Windows lacks.
@@ -9,7 +9,7 @@ import multiprocessing
 import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 
@@ -42,9 +42,9 @@ def measure(name: str, n: int, queries: int) -> tuple[float, float, float]:
         model = kc.Ridge(LAM, kc.FourierFeatures(KERNEL, FEATURES))
     if queries:
         model.fit(X, y)
-    before, start = peak_megabytes(), perf_counter()
+    before, start = peak_megabytes(), process_time()
     model.predict(Z) if queries else model.fit(X, y)
-    return perf_counter() - start, peak_megabytes(), peak_megabytes() - before
+    return process_time() - start, peak_megabytes(), peak_megabytes() - before
 
 
 def main(million: bool = False) -> None:

@@ -76,6 +76,7 @@ def encode_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
 
 
 def nonzero_rows(coef: Array) -> Array:
+    """The indices of the points that have a coefficient other than 0, in any column."""
     return np.flatnonzero(coef.reshape(len(coef), -1).any(axis=1))
 
 
