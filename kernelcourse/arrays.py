@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from dataclasses import fields
 from functools import partial
 from typing import Annotated, Any
 
@@ -33,6 +34,18 @@ def as_points(values: ArrayLike, name: str) -> Array:
     return np.ascontiguousarray(array.reshape(len(array), -1))
 
 
+class Checked:
+    """A dataclass whose fields state their ranges by their types. A value out of range is a ValueError."""
+
+    def __post_init__(self: Any) -> None:
+        for field in fields(self):
+            name, value = field.name, getattr(self, field.name)
+            for require in getattr(field.type, "__metadata__", ()):
+                require(name, value)
+            if isinstance(value, np.generic):  # a float32 or uint8 would spoil the arithmetic
+                object.__setattr__(self, name, value.item())
+
+
 def require_finite(name: str, value: float) -> None:
     if not (isinstance(value, numbers.Real) and math.isfinite(value)):
         raise ValueError(f"{name} must be a finite number, but is {value!r}")
@@ -48,10 +61,22 @@ def require_count(name: str, value: int, *, least: int = 1) -> None:
         raise ValueError(f"{name} must be a whole number ≥ {least}, but is {value!r}")
 
 
-# The ranges of a kernel's parameters. Each type carries the check that enforces it.
+def require_lengthscale(name: str, value: Any) -> None:
+    for each in value if isinstance(value, tuple) and value else [value]:
+        require_positive(name, each)
+
+
+def require_flag(name: str, value: bool) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, but is {value!r}")
+
+
+# The ranges of parameters. Each type carries the check that enforces it.
+Flag = Annotated[bool, require_flag]
 Finite = Annotated[float, require_finite]
 Positive = Annotated[float, require_positive]
 NonNegative = Annotated[float, partial(require_positive, or_zero=True)]
+Lengthscale = Annotated[float | tuple[float, ...], require_lengthscale]
 Count = Annotated[int, require_count]  # 1, 2, 3, …
 Whole = Annotated[int, partial(require_count, least=0)]  # 0, 1, 2, …
 
@@ -72,13 +97,28 @@ def as_points_or_words(values: Any, name: str) -> Array:
     return (as_words if array.size and isinstance(array.flat[0], str) else as_points)(values, name)
 
 
+def column_names(values: Any) -> list[Any] | None:
+    """A data frame's names for its columns, or None for any other array."""
+    return list(values.columns) if hasattr(values, "columns") else None
+
+
+def in_column_order(values: Any, names: list[Any] | None, name: str = "X") -> Any:
+    """A data frame with its columns in the order of `names`. Without names, columns go by position."""
+    own = column_names(values)
+    if names is None or own is None or own == names:
+        return values
+    if set(own) != set(names) or not len(own) == len(names) == len(set(names)):
+        raise ValueError(f"{name} must have the columns {names}, each once, but has {own}")
+    return values[names]
+
+
 def require_memory(what: str, rows: int, columns: int, advice: str) -> None:
     """Refuse a float array unless two of its size fit in the free memory: a fit needs a working copy."""
     size = 8 * rows * columns
     if size > 2**26:  # smaller arrays are not worth the question
-        import psutil
+        from kernelcourse.memory import free_memory
 
-        free = psutil.virtual_memory().available
+        free = free_memory()
         if 2 * size > free:
             raise ValueError(
                 f"{what} is too large for memory: {rows:,} × {columns:,} numbers take {size // 10**6:,} MB, "

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import fields
 from numbers import Real
 from typing import Any, NoReturn
 
 import numpy as np
 
-from kernelcourse.arrays import Array, as_floats, as_points, require_memory, require_positive
+from kernelcourse.arrays import (
+    Array,
+    Checked,
+    as_floats,
+    as_points,
+    column_names,
+    in_column_order,
+    require_memory,
+    require_positive,
+)
 from kernelcourse.kernels.proof import Proof, prove
 
 SHORTCUTS = ("gram_diagonal", "gram_distances", "gram_ranking", "factors", "metric")
@@ -41,7 +49,7 @@ class Kernel:
 
     def __call__(self, X: Any, Z: Any = None) -> Array:
         """The (n, m) Gram matrix of n points X and m points Z. k(X) is k(X, X)."""
-        X, Z = self._pair(X, Z)
+        X, Z = self.pair(X, Z)
         return self._checked(self.gram, X, Z, psd=Z is X and self.is_psd)
 
     def diagonal(self, X: Any) -> Array:
@@ -50,7 +58,7 @@ class Kernel:
 
     def squared_distances(self, X: Any, Z: Any = None) -> Array:
         """‖φ(x) − φ(z)‖² = k(x, x) + k(z, z) − 2k(x, z), (n, m). Negative only if k is not PSD."""
-        return self._checked(self.gram_distances, *self._pair(X, Z))
+        return self._checked(self.gram_distances, *self.pair(X, Z))
 
     def ranking(self, X: Any, Z: Any = None) -> Array:
         """(n, m) numbers in the same order as `squared_distances`, for finding neighbours.
@@ -58,7 +66,11 @@ class Kernel:
         If k falls with a distance they come from that distance, because 2 − 2k rounds to 2 for all far
         points. For vectors they are its square, and for words the edit distance itself.
         """
-        return self._checked(self.gram_ranking, *self._pair(X, Z))
+        return self._checked(self.gram_ranking, *self.pair(X, Z))
+
+    def expansion(self, X: Any, Z: Any, coef: Array) -> Array:
+        """Σⱼ cⱼk(x, zⱼ) for each point x of X, which is k(X, Z) @ coef."""
+        return self._checked(lambda X, Z: self.gram(X, Z) @ coef, *self.pair(X, Z))
 
     def points(self, X: Any, name: str = "X") -> Array:
         """X as an array with a point in each row, or a ValueError if k is not defined on it.
@@ -67,14 +79,14 @@ class Kernel:
         """
         return as_points(X, name)
 
-    def _pair(self, X: Any, Z: Any) -> tuple[Array, Array]:
+    def pair(self, X: Any, Z: Any) -> tuple[Array, Array]:
+        """`points` of X and of Z, with their columns matched. Z is X if it is None."""
         same = Z is None or Z is X
-        X = self.points(X, "X")
-        Z = X if same else self.points(Z, "Z")
+        names, X = column_names(X), self.points(X, "X")
+        Z = X if same else self.points(in_column_order(Z, names, "Z"), "Z")
         if X.shape[1:] != Z.shape[1:]:
             raise ValueError(f"X and Z must have the same number of columns, but are {X.shape} and {Z.shape}")
-        advice = "Use fewer points, or kc.Ridge with kc.Nystrom or kc.FourierFeatures as its features."
-        require_memory("The Gram matrix", len(X), len(Z), advice)
+        require_gram_memory(len(X), len(Z))
         return X, Z
 
     def _checked(self, method: Callable[..., Array], *points: Array, psd: bool = False) -> Array:
@@ -181,21 +193,15 @@ class Kernel:
         return transforms.Composed((self,), psi)
 
 
-class Family(Kernel):
-    """A kernel given by a formula, as a frozen dataclass whose fields are the formula's parameters.
-
-    A field's type, such as `Positive` from arrays.py, states its range. A value outside it is a ValueError.
-    """
+class Family(Checked, Kernel):
+    """A kernel given by a formula, as a frozen dataclass whose fields are the formula's parameters."""
 
     valid = True
 
-    def __post_init__(self: Any) -> None:
-        for field in fields(self):
-            name, value = field.name, getattr(self, field.name)
-            for require in getattr(field.type, "__metadata__", ()):
-                require(name, value)
-            if isinstance(value, np.generic):  # a float32 or uint8 would spoil the arithmetic
-                object.__setattr__(self, name, value.item())
+
+def require_gram_memory(n: int, m: int) -> None:
+    advice = "Use fewer points, or kc.Ridge with kc.Nystrom or kc.FourierFeatures as its features."
+    require_memory("The Gram matrix", n, m, advice)
 
 
 def require_kernel(kernel: Kernel) -> None:

@@ -1,15 +1,17 @@
-"""What the models share. A kernel model predicts f(x) = Σ cᵢ k(xᵢ, x); only the way to find c differs."""
+"""What the models share. A kernel model predicts f(x) = Σ cᵢ k(xᵢ, x) + b; only the fit differs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kernelcourse.arrays import Array
-from kernelcourse.kernels.base import Kernel, require_kernel
-from kernelcourse.models.linalg import as_targets, require_lam, require_psd, threads_for
+from kernelcourse.arrays import Array, Flag, column_names, in_column_order
+from kernelcourse.kernels.base import Kernel, require_kernel  # noqa: F401  (lesson 13 imports it from here)
+from kernelcourse.kernels.function import as_kernel
+from kernelcourse.models.estimator import Model
+from kernelcourse.models.linalg import Penalty, require_psd, threads_for
 
 BLOCK = 2**19  # entries in a block of work: 4 MB, which stays in the processor's cache
 
@@ -22,20 +24,12 @@ def blocks(n: int, width: int, entries: int = BLOCK) -> list[slice]:
 
 def by_blocks(function: Callable[[Array], Array], X: Array, width: int, entries: int = BLOCK) -> Array:
     """function(X), for a function that works row by row and needs `width` numbers of memory for each."""
-    first, *rest = blocks(len(X), width, entries)
-    head = function(X[first])
-    if not rest:
-        return head
-    result = np.empty((len(X), *head.shape[1:]), head.dtype)
-    result[first] = head
-    for rows in rest:
-        result[rows] = function(X[rows])
-    return result
+    return np.concatenate([function(X[rows]) for rows in blocks(len(X), width, entries)])
 
 
-def require_fitted(model: Any, attribute: str) -> None:
-    if not hasattr(model, attribute):
-        raise ValueError(f"this {type(model).__name__} is not fitted yet: call fit(X, y) first")
+def require_fitted(model: Model) -> None:
+    if not hasattr(model, "columns_"):
+        raise ValueError(f"this {type(model).__name__} is not fitted yet: call fit first")
 
 
 def training_gram(kernel: Kernel, X: Array) -> Array:
@@ -51,10 +45,9 @@ def as_rows(X: ArrayLike, convert: Callable[[ArrayLike], Array]) -> Array:
     return X if type(X) is np.ndarray and X.ndim and X.size else convert(X)
 
 
-def over_queries(
-    function: Callable[[Array], Array], kernel: Kernel, X: ArrayLike, training: Array, width: int
-) -> Array:
-    """function(X) by blocks, each checked to hold points of the same kind as the training points."""
+def over_queries(function: Callable[[Array], Array], model: Any, X: ArrayLike, width: int) -> Array:
+    """function(X) by blocks, each checked to hold points of the same kind as the model's training points."""
+    kernel, training = model.kernel, model.X_
 
     def checked(block: Array) -> Array:
         block = kernel.points(block)
@@ -65,7 +58,7 @@ def over_queries(
             )
         return function(block)
 
-    return by_blocks(checked, as_rows(X, kernel.points), width)
+    return by_blocks(checked, as_rows(in_column_order(X, model.columns_), kernel.points), width)
 
 
 def encode_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
@@ -82,55 +75,87 @@ def encode_labels(y: ArrayLike, n: int) -> tuple[Array, Array]:
     return classes, np.searchsorted(classes, y)
 
 
+def nonzero_rows(coef: Array) -> Array:
+    """The indices of the points that have a coefficient other than 0, in any column."""
+    return np.flatnonzero(coef.reshape(len(coef), -1).any(axis=1))
+
+
+def each_column(solve: Callable[[Array], tuple[Any, ...]], y: Array) -> tuple[Any, ...]:
+    """solve(y). If y has columns, solve each, and give every result a last axis that runs over them."""
+    if y.ndim == 1:
+        return solve(y)
+    return tuple(np.stack(results, axis=-1) for results in zip(*map(solve, y.T.copy()), strict=True))
+
+
 @dataclass(eq=False)
-class KernelModel:
-    """Minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λ‖f‖². After `fit`, `coef_` is c, (n,), and `X_` the points."""
+class Expansion(Model):
+    """f(x) = Σ cᵢ k(xᵢ, x) + b. After `fit`, `coef_` is c, `offset_` is b and `X_` the xᵢ."""
 
     kernel: Kernel
-    lam: float
 
     def __post_init__(self) -> None:
-        require_kernel(self.kernel)
-        require_lam(self.lam)
+        self.kernel = as_kernel(self.kernel)
+        super().__post_init__()
 
-    def solve(self, K: Array, y: Array) -> Array:
-        """The coefficients c, from a PSD Gram matrix that may be overwritten."""
+    def solve(self, X: Array, y: Any) -> tuple[Array, Any]:
+        """c and b, for points that have been checked."""
         raise NotImplementedError
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: Any) -> Self:
         self.__post_init__()  # a setting may have been changed since
-        X = self.kernel.points(X)
-        y = as_targets(y, len(X))
-        with threads_for(len(X)):
-            self.coef_ = self.solve(training_gram(self.kernel, X), y)
-        self.X_ = X.copy()
+        points = self.kernel.points(X)
+        with threads_for(len(points)):
+            self.coef_, self.offset_ = self.solve(points, y)
+        self.X_, self.columns_ = points.copy(), column_names(X)
         return self
 
-    def predict(self, X: ArrayLike) -> Array:
-        """f(x) for each of the m points X, (m,). Points with cᵢ = 0 cost nothing."""
-        require_fitted(self, "coef_")
-        used = np.flatnonzero(self.coef_) if self.coef_.any() else np.arange(1)
+    def _evaluate(self, X: ArrayLike) -> Array:
+        """f(x) for each of the m points X. Points with cᵢ = 0 cost nothing."""
+        require_fitted(self)
+        used = nonzero_rows(self.coef_) if self.coef_.any() else np.arange(1)
         points, coef = self.X_[used], self.coef_[used]
-        return over_queries(lambda Z: self.kernel(Z, points) @ coef, self.kernel, X, points, len(used))
+        return over_queries(
+            lambda Z: self.kernel.expansion(Z, points, coef) + self.offset_, self, X, len(used)
+        )
+
+
+@dataclass(eq=False)
+class KernelModel(Expansion):
+    """Minimises (1/n) Σ loss(yᵢ, f(xᵢ)) + λcᵀKc. The offset b is 0 unless `offset` is True."""
+
+    lam: Penalty
+    offset: Flag = field(default=False, kw_only=True)
+
+    def predict(self, X: ArrayLike) -> Array:
+        """f(x) for each of the m points X, (m,)."""
+        return self._evaluate(X)
 
 
 class KernelClassifier(KernelModel):
-    """A kernel model of any two labels. `classes_` has them in order, and they stand for −1 and +1."""
+    """A kernel model of labels, which `classes_` has in order.
+
+    Two labels stand for −1 and +1. With more, each has an f of its own, which is fitted to +1 for that label
+    and −1 for the rest, and the largest f wins. Then c and f have a column for each label.
+    """
+
+    _estimator_type = "classifier"
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X = self.kernel.points(X)
-        classes, index = encode_labels(y, len(X))
-        if len(classes) != 2:
-            raise ValueError(f"y must hold exactly two different labels, but holds {len(classes)}")
-        super().fit(X, 2.0 * index - 1)
+        classes, index = encode_labels(y, len(as_kernel(self.kernel).points(X)))
+        if len(classes) < 2:
+            raise ValueError(f"y must hold at least two different labels, but all are {classes[0]}")
+        if len(classes) > 2 and classes.dtype.kind == "f" and (classes % 1).any():
+            raise ValueError("y looks like measurements, not labels: use kc.KernelRidge or kc.SVR")
+        own = index if len(classes) == 2 else index[:, None] == np.arange(len(classes))
+        super().fit(X, 2.0 * own - 1)
         self.classes_ = classes
         return self
 
     def decision_function(self, X: ArrayLike) -> Array:
-        """f(x) for each of the m points X, (m,). It is positive for `classes_[1]`."""
-        return super().predict(X)
+        """f(x) for each of the m points X. For two labels it is (m,), and positive for `classes_[1]`."""
+        return self._evaluate(X)
 
     def predict(self, X: ArrayLike) -> Array:
         """The label of each of the m points X, (m,)."""
-        positive = self.decision_function(X) > 0
-        return self.classes_.take(positive)
+        f = self.decision_function(X)
+        return self.classes_.take(f > 0 if f.ndim == 1 else f.argmax(axis=1))

@@ -1,6 +1,7 @@
 """What every solver shares: checks on its input, and the solution of (K + shift·I)c = y."""
 
 from contextlib import AbstractContextManager, nullcontext
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,16 +27,21 @@ def threads_for(n: int) -> AbstractContextManager[object]:
     return THREAD_POOLS.limit(limits=1, user_api="blas") if n < 1500 else nullcontext()
 
 
-def require_lam(lam: float) -> None:
-    require_positive("lam", lam)
+def require_lam(name: str, lam: float) -> None:
+    require_positive(name, lam)
     if float(lam) > 1e100:
-        raise ValueError(f"lam must be at most 1e100, but is {lam!r}")
+        raise ValueError(f"{name} must be at most 1e100, but is {lam!r}")
 
 
-def as_targets(y: ArrayLike, n: int) -> Array:
+Penalty = Annotated[float, require_lam]
+
+
+def as_targets(y: ArrayLike, n: int, several: bool = False) -> Array:
+    """y as floats, (n,). If it may have `several` targets, (n, t) will do too."""
     y = as_floats(y, "y")
-    if y.shape != (n,):
-        raise ValueError(f"y must have shape ({n},), one value for each point, but has {y.shape}")
+    if y.shape != (n,) and not (several and y.ndim == 2 and len(y) == n and y.size):
+        row = "one value, or one row of targets," if several else "one value"
+        raise ValueError(f"y must have shape ({n},), {row} for each point, but has {y.shape}")
     return y
 
 
@@ -67,7 +73,7 @@ def as_gram(K: ArrayLike) -> Array:
 
 def as_problem(K: Array, y: ArrayLike, lam: float, trusted: bool) -> tuple[Array, Array]:
     """Check a solver's arguments. A `trusted` K is a PSD float array that the caller no longer needs."""
-    require_lam(lam)
+    require_lam("lam", lam)
     K = K if trusted else as_gram(K)
     return K, as_targets(y, len(K))
 
@@ -87,7 +93,17 @@ def solve_shifted(A: Array, shift: float | Array, b: Array) -> Array:
     return lapack.dpotrs(factor, b, lower=True)[0]
 
 
-def require_digits(diagonal: Array, coef: Array, y: Array) -> None:
+def solve_with_offset(A: Array, shift: float | Array, y: Array, total: float | None) -> tuple[Array, Any]:
+    """The x and the offset b with (A + diag(shift))x + b = y and Σx = total. If that is None, b = 0."""
+    if total is None:
+        return solve_shifted(A, shift, y), 0.0
+    solutions = solve_shifted(A, shift, np.column_stack([y, np.ones(len(y))]))
+    u, v = solutions[:, :-1].reshape(y.shape), solutions[:, -1]
+    b = (u.sum(axis=0) - total) / v.sum()
+    return u - np.multiply.outer(v, b), b
+
+
+def require_digits(diagonal: Array, coef: Array, y: Array, message: str = ROUNDING) -> None:
     """Refuse coefficients so large that the terms of Σ cᵢk(xᵢ, x) cancel to fewer than two digits of y.
 
     Each term is rounded by about EPS·|cᵢ|·√(Kᵢᵢ k(x, x)). `coef` is (n,), or has one fit in each row.
@@ -95,4 +111,4 @@ def require_digits(diagonal: Array, coef: Array, y: Array) -> None:
     scale = np.abs(y).max() or 1.0
     error = EPS * np.sqrt(diagonal.max()) * np.sqrt(np.max((coef / scale) ** 2 @ diagonal))
     if not error < 0.01:
-        raise ValueError(ROUNDING)
+        raise ValueError(message)
