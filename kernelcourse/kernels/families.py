@@ -11,7 +11,7 @@ from kernelcourse.kernels.formulas import as_text, number, over, plus, raised, t
 from kernelcourse.kernels.matern import matern
 from kernelcourse.kernels.pairwise import (
     Profile,
-    decay,
+    exp,
     in_units,
     inner_products,
     pow1p,
@@ -193,7 +193,7 @@ class RBF(Radial):
         return f"exp(−{over(self.norm + '²', 2 * self.unit * self.unit)})"
 
     def profile(self, r2: Array) -> Array:
-        return decay(r2, rate=0.5)
+        return exp(-0.5 * r2)
 
 
 @dataclass(frozen=True)
@@ -257,7 +257,7 @@ class Periodic(Radial):
         return super().distances(wound, wound if Z is X else self.wind(Z), profile)
 
     def profile(self, r2: Array) -> Array:
-        return decay(r2, rate=0.5)
+        return exp(-0.5 * r2)
 
     def metric(self) -> str:
         return f"{super().metric()}, round a circle of length {self.period}"

@@ -11,16 +11,16 @@ from functools import lru_cache
 import numpy as np
 
 from kernelcourse.arrays import Array
-from kernelcourse.kernels.pairwise import decay
+from kernelcourse.kernels.pairwise import exp
 
 START, STEP, DEGREE = -40, 0.25, 7  # polynomials of this degree, on intervals of log r² from START upwards
 
 
 def matern(nu: float, r2: Array) -> Array:
-    """k, for an array of r² ≥ 0 of any shape, which it overwrites."""
+    """k, for an array of r² ≥ 0 of any shape."""
     if nu not in (0.5, 1.5, 2.5):
         return _interpolated(nu, r2)
-    t = np.sqrt(r2, out=r2)
+    t = np.sqrt(r2)
     t *= -math.sqrt(2 * nu)  # −s
     if t.min() < -700:  # k is as good as 0 there, exp is slow, and the polynomial must stay finite
         return (t > -700) * _closed_form(nu, np.maximum(t, -700))
@@ -77,4 +77,4 @@ def _interpolated(nu: float, r2: Array) -> Array:
     log_k[r2 == 0] = 0
     if (tiny := (r2 > 0) & (r2 < math.exp(START))).any():
         log_k[tiny] = log_matern(nu, r2[tiny])
-    return decay(np.maximum(-log_k, 0), rate=1)
+    return exp(np.minimum(log_k, 0, out=log_k))

@@ -152,9 +152,8 @@ def in_units(lengthscale: float, profile: Profile) -> Profile:
     return lambda d2: profile(np.multiply(d2, scale, out=d2))
 
 
-def decay(t: Array, rate: float) -> Array:
-    """exp(−rate·t), written over t. Values under 1e-304 become 0: there, np.exp is 50 times slower."""
-    t *= -rate
+def exp(t: Array) -> Array:
+    """eᵗ, written over t. Values under 1e-304 become 0: nearer to underflow, np.exp is 50 times slower."""
     if t.min() > -700:
         return np.exp(t, out=t)
     large = t > -700
@@ -171,7 +170,7 @@ def cos(t: Array) -> Array:
 
 def pow1p(t: Array, exponent: float) -> Array:
     """(1 + t)ᵖ, written over t, without losing the digits of a small t."""
-    return decay(np.log1p(t, out=t), -exponent)
+    return exp(imul(np.log1p(t, out=t), exponent))
 
 
 def power(K: Array, exponent: int) -> Array:

@@ -9,7 +9,7 @@ from kernelcourse.arrays import Array, Count, Positive, as_words
 from kernelcourse.kernels.base import Family
 from kernelcourse.kernels.families import Radial
 from kernelcourse.kernels.formulas import over
-from kernelcourse.kernels.pairwise import Profile, count_table, decay, feature_products
+from kernelcourse.kernels.pairwise import Profile, count_table, exp, feature_products
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class EditDistance(Radial):
         return profile(edit_distances(X, Z) ** 2)
 
     def profile(self, r2: Array) -> Array:
-        return decay(r2, rate=0.5)
+        return exp(-0.5 * r2)
 
     def gram_ranking(self, X: Array, Z: Array) -> Array:
         return edit_distances(X, Z)

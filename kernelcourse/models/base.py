@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kernelcourse.arrays import Array, Flag, column_names, in_column_order
-from kernelcourse.kernels.base import Kernel, require_kernel  # noqa: F401  (lesson 13 imports it from here)
+from kernelcourse.kernels.base import Kernel
 from kernelcourse.kernels.function import as_kernel
 from kernelcourse.models.estimator import Model
 from kernelcourse.models.linalg import Penalty, require_psd, threads_for

@@ -149,3 +149,22 @@ def test_a_shortcut_of_your_own_is_kept_but_not_handed_down(name):
 def test_overriding_the_call_is_refused():
     with pytest.raises(TypeError, match="must define gram"):
         type("Doubled", (kc.RBF,), {"__call__": lambda self, X, Z=None: 2 * kc.RBF()(X, Z)})
+
+
+@pytest.mark.parametrize(
+    "family",
+    [
+        kc.RBF(),
+        kc.Matern(1.5),
+        kc.Matern(0.8),
+        kc.RationalQuadratic(2),
+        kc.Periodic(1),
+        kc.Polynomial(2),
+        kc.Sigmoid(1, 1),
+    ],
+    ids=repr,
+)
+def test_profile_leaves_its_argument_for_a_subclass_to_use_again(family):
+    t = np.array([0.25, 0.5])
+    family.profile(t)
+    assert t.tolist() == [0.25, 0.5]
