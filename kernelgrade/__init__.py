@@ -7,7 +7,9 @@ A submission passes through the parts in this order:
     running/    line a notebook up with its master, run it, and judge its answers
     sandbox/    the confined processes in which students' code runs
     gradebook   scores, manual marks, and what a person has yet to look at
-    reports/    grades.csv, the class sheet, feedback pages and the report
+    marking/    hand written answers out to markers, and load their marks
+    copies/     find answers that are too alike to be chance
+    reports/    grades.csv, the class sheet, feedback and the report
 
 `command` joins them for `kernelcourse grade`, and `plugins` for nbgrader's own commands.
 """

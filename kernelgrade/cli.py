@@ -23,7 +23,7 @@ def handout(arguments: argparse.Namespace) -> None:
 
 def grade(arguments: argparse.Namespace) -> None:
     if sys.platform == "win32":
-        raise OSError("grading needs Linux. On Windows, use WSL 2 or a virtual machine.")
+        raise OSError("grading needs Linux. On Windows, use the container that docs/grading.md describes.")
     if arguments.jobs < 1:
         raise ValueError(f"--jobs must be at least 1, not {arguments.jobs}")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the jobs have the other processors
@@ -38,6 +38,18 @@ def grade(arguments: argparse.Namespace) -> None:
             command.grade(arguments, sandbox)
         except KeyboardInterrupt:
             sys.exit("\nInterrupted. Run the same command to go on from here.")
+
+
+def marking(arguments: argparse.Namespace) -> None:
+    if sys.platform == "win32":
+        raise OSError(
+            "the gradebook needs Linux. On Windows, use the container that docs/grading.md describes."
+        )
+    if arguments.overrule and not arguments.load:
+        raise ValueError("--overrule goes with --load")
+    from kernelgrade.marking import command
+
+    command.marking(arguments)
 
 
 def add_commands(commands: argparse._SubParsersAction) -> None:
@@ -57,9 +69,10 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
     )
     option("--out", type=Path, default=Path("grades"), metavar="DIR", help="default: grades")
     option("--gradebook", type=Path, metavar="CSV", help="the LMS's class sheet, to fill in")
+    option("--groups", type=Path, metavar="CSV", help="Canvas's export of the assignment's group set")
     option("--lesson", help="the lesson that the download and the sheet are for, if that is unclear")
     option("--column", help="the sheet's column to fill, or a part of its header")
-    option("--provisional", action="store_true", help="in the sheet, count unmarked answers as 0")
+    option("--provisional", action="store_true", help="release totals with unmarked answers as 0")
     option(
         "--existing",
         choices=["keep", "replace"],
@@ -70,3 +83,12 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
     option("--no-feedback", dest="feedback", action="store_false", help="write no feedback pages")
     option("--unconfined", action="store_true", help="let students' code run with all your rights")
     command.set_defaults(run=grade)
+
+    command = commands.add_parser("marking", help="in a clone: share out the written answers, or load marks")
+    option, either = command.add_argument, command.add_mutually_exclusive_group().add_argument
+    option("lesson", nargs="?", help="a name or number; default: all")
+    either("--split", nargs="+", metavar="NAME", help="the markers, who each get a page and a CSV")
+    either("--load", nargs="+", type=Path, metavar="FILE", help="markers' CSVs, to put into the gradebook")
+    option("--overrule", action="store_true", help="let these files' marks replace other markers'")
+    option("--out", type=Path, default=Path("grades"), metavar="DIR", help="default: grades")
+    command.set_defaults(run=marking)

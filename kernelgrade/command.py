@@ -11,9 +11,11 @@ from kernelgrade.authoring.masters import masters
 from kernelgrade.course import Course
 from kernelgrade.grader import Grader
 from kernelgrade.intake.attempt import Choice
-from kernelgrade.intake.submitted import Key
+from kernelgrade.intake.submitted import Key, former_owners
 from kernelgrade.intake.taking_in import plan_intake
+from kernelgrade.lms.canvas import read_groups
 from kernelgrade.lms.table import Table
+from kernelgrade.reports.feedback_zip import FeedbackZip
 from kernelgrade.reports.term import TermReport
 from kernelgrade.reports.upload import Upload
 from kernelgrade.sandbox.confinement import lower_limits
@@ -29,18 +31,23 @@ def grade(options: Namespace, sandbox: Sandbox) -> None:
     course.settings.unconfined |= options.unconfined
     lesson = masters(course.root, [options.lesson])[0].stem if options.lesson else None
     table = Table(options.gradebook) if options.gradebook else None
-    report, filled = TermReport(course, options.out, options.feedback), options.out / "gradebook.csv"
+    groups = read_groups(options.groups) if options.groups else None
+    filled = options.out / "gradebook.csv"
     with course.opened() as book:
         intake = plan_intake(course, options.path, table, lesson)
         upload = intake.sheet and Upload(
             intake.sheet, intake.lessons, options.column, options.existing, course.state_folder
         )
-        counting = intake.store(list(upload.columns) if upload else [])
+        counting = intake.store(list(upload.columns) if upload else [], groups)
         accepted = _accepted(course, counting, options.accept, intake.lessons)
         for name in sorted({name for _, name in counting}):
             book.enter(course.lessons[name])
+        for (student, name), owner in former_owners(course).items():
+            book.hand_over(student, name, owner)
 
-        grader = Grader(course, sandbox)
+        returned = _lesson_to_return(course, intake.lessons)
+        feedback = FeedbackZip(returned, options.provisional) if options.feedback else None
+        report, grader = TermReport(course, options.out, feedback), Grader(course, sandbox)
         for done, submission in enumerate(_graded(grader, counting, options.jobs), 1):
             grader.save(book, submission, accept=(submission.student, submission.lesson.name) in accepted)
             report.add(submission)
@@ -49,15 +56,27 @@ def grade(options: Namespace, sandbox: Sandbox) -> None:
         report.write(intake.remarks)
 
         if intake.downloads:
-            _say([f"The download is for {', '.join(intake.downloads)}."])
-        _say([*lower_limits(), *report.summary(), *(f"Not used: {remark}" for remark in intake.remarks)])
+            say([f"The download is for {', '.join(intake.downloads)}."])
+        say([*lower_limits(), *report.summary(), *(f"Not used: {remark}" for remark in intake.remarks)])
         if upload:
             if filled.exists() and not filled.samefile(options.gradebook):
                 filled.unlink()  # if this sheet is refused, an older one must not pass for it
-            _say(upload.write(filled, report.rows, options.provisional))
+            say(upload.write(filled, report.rows, options.provisional))
         elif filled.exists():
-            _say([f"{filled} is from an earlier run. Give --gradebook to bring it up to date."])
-        _say([*report.tasks(), f"Start with {options.out / 'report.html'}. The grades are beside it."])
+            say([f"{filled} is from an earlier run. Give --gradebook to bring it up to date."])
+        if feedback:
+            say(feedback.write(options.out / "feedback.zip"))
+        else:
+            (options.out / "feedback.zip").unlink(
+                missing_ok=True
+            )  # an older one must not pass for this run's
+        say([*report.tasks(), f"Start with {options.out / 'report.html'}. The grades are beside it."])
+
+
+def _lesson_to_return(course: Course, lessons: list[str]) -> str:
+    """An upload is for one assignment: of this run's lessons, the one that was taken in last."""
+    taken_in = (attempt.lesson for attempt in reversed(course.store.attempts) if attempt.lesson in lessons)
+    return next(taken_in, max(lessons or course.lessons))
 
 
 def _accepted(
@@ -86,7 +105,7 @@ def _graded(grader: Grader, counting: dict[Key, Choice], jobs: int) -> Iterator[
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _say(lines: Iterable[str]) -> None:
+def say(lines: Iterable[str]) -> None:
     for line in lines:  # a file's name must not steer the terminal
         print("".join(c if c.isprintable() else "?" for c in line))
 

@@ -26,6 +26,7 @@ from kernelgrade.deadlines import Deadlines
 from kernelgrade.gradebook import Book
 from kernelgrade.intake.store import AttemptStore
 from kernelgrade.lesson import Lesson
+from kernelgrade.lms.name import Name
 from kernelgrade.lms.roster import Roster
 from kernelgrade.migration import migrate
 from kernelgrade.removed_marks import RemovedMarks
@@ -101,6 +102,11 @@ class Course:
 
     def roster(self, lesson: str) -> Roster:
         return self.rosters.get(lesson) or Roster()
+
+    def listed_name(self, student: str) -> Name:
+        """The student's name on the sheet of the last lesson that has one."""
+        names = (self.rosters[lesson].names.get(student) for lesson in sorted(self.rosters, reverse=True))
+        return Name.read(next(filter(None, names), ""))
 
     def save_rosters(self, rosters: dict[str, Roster]) -> None:
         path = self.state_folder / "rosters.json"

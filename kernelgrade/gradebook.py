@@ -12,6 +12,7 @@ from kernelgrade import reviews as reviews  # its table must be declared before 
 from kernelgrade.authoring.release import KERNEL
 from kernelgrade.deadlines import Deadlines
 from kernelgrade.lesson import Lesson
+from kernelgrade.marking import ledger as ledger  # and so must this one's
 from kernelgrade.removed_marks import RemovedMark, RemovedMarks
 from kernelgrade.storage import Json
 
@@ -52,6 +53,16 @@ class Book(api.Gradebook):
             self.db.add(row := table(**key, **(values or {})))
             self.db.flush()
         return row
+
+    def hand_over(self, student: str, lesson: str, owner: str) -> None:
+        """Give a submission's marks to the one whose it has turned out to be, unless they have their own."""
+        of_lesson = self.db.query(api.SubmittedAssignment).join(api.Assignment).filter_by(name=lesson)
+        theirs, owners = (
+            of_lesson.filter(api.SubmittedAssignment.student_id == it) for it in (student, owner)
+        )
+        if (submission := theirs.one_or_none()) and not owners.count():
+            submission.student = self.row(api.Student, id=owner)
+            self.db.commit()
 
     def _enter(self, lesson: Lesson) -> Entry:
         assignment = self.row(api.Assignment, {"course_id": self.course_id}, name=lesson.name)

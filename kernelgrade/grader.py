@@ -43,6 +43,7 @@ class Grader:
             except Unreadable as why:
                 submission.problem = str(why)
         submission.doubts = choice.doubts + self.course.roster(lesson.name).doubts(choice.handed_in.origin)
+        submission.name = self.course.listed_name(student)
         _mention_documents(submission)
         return submission
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from kernelgrade.marking.ledger import Comment
+
 
 @dataclass
 class Mark:
@@ -18,7 +20,7 @@ class Mark:
 class Marks:
     cells: dict[str, Mark] = field(default_factory=dict)
     """By nbgrader's id, as the comments are."""
-    comments: dict[str, str] = field(default_factory=dict)
+    comments: dict[str, list[Comment]] = field(default_factory=dict)
     days_late: int | None = 0
     penalty: float | None = 0.0
     doubts: list[str] = field(default_factory=list)

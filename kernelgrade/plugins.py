@@ -84,7 +84,7 @@ class Feedback(Exporter):
         submission = _graded(
             (resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]), self.config
         )
-        return feedback_page(submission, submission.student), resources | {
+        return feedback_page(submission, str(submission.name) or submission.student), resources | {
             "output_extension": self.file_extension
         }
 

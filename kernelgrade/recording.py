@@ -7,6 +7,9 @@ from nbgrader import api
 
 from kernelgrade.gradebook import Book
 from kernelgrade.lesson import Part
+from kernelgrade.lms.name import Name
+from kernelgrade.lms.origin import as_id
+from kernelgrade.marking.ledger import Marking, attributed, disagreement, markings_of, settle
 from kernelgrade.marks import Mark, Marks
 from kernelgrade.removed_marks import RemovedMark
 from kernelgrade.results import Finding
@@ -25,8 +28,9 @@ def record(book: Book, submission: Submission, accept: bool = False) -> Marks:
     entry, lesson = book.enter(submission.lesson), submission.lesson
     key: Json = {"assignment_id": entry.assignment_id, "student_id": submission.student}
     if submission.problem and not book.db.query(api.SubmittedAssignment).filter_by(**key).count():
+        submission.name = submission.name if any(submission.name) else submission.name_in_download
         return Marks()
-    book.row(api.Student, id=submission.student)
+    _name(book.row(api.Student, id=submission.student), submission)
     assignment = book.row(api.SubmittedAssignment, **key)
     assignment.timestamp = submission.choice.time
     notebook = book.row(api.SubmittedNotebook, notebook_id=entry.notebook_id, assignment_id=assignment.id)
@@ -36,7 +40,8 @@ def record(book: Book, submission: Submission, accept: bool = False) -> Marks:
     restored = _restore(removed, grades, comments)
 
     stored = book.row(Reviews, {"cells": {}}, id=notebook.id)
-    recorder = Recorder(submission, {name: Review(**raw) for name, raw in stored.cells.items()}, accept)
+    reviews = {name: Review(**raw) for name, raw in stored.cells.items()}
+    recorder = Recorder(submission, reviews, markings_of(book.db, notebook.id), accept)
     for part in lesson.parts:
         if comment := comments.get(part.name):
             recorder.comment(comment, part)
@@ -53,15 +58,17 @@ def record(book: Book, submission: Submission, accept: bool = False) -> Marks:
 class Recorder:
     """Builds a submission's Marks, a cell at a time."""
 
-    def __init__(self, submission: Submission, reviews: dict[str, Review], accept: bool) -> None:
-        self.submission, self.reviews, self.accept = submission, reviews, accept
+    def __init__(
+        self, submission: Submission, reviews: dict[str, Review], markings: list[Marking], accept: bool
+    ) -> None:
+        self.submission, self.reviews, self.markings, self.accept = submission, reviews, markings, accept
         self.cells, self.marks = submission.graded.named, Marks()
         self.doubted: dict[str, list[str]] = defaultdict(list)
         """The cells that each open doubt is about."""
 
     def comment(self, comment: api.Comment, part: Part) -> None:
         comment.auto_comment = "No response." if self._finding(part).is_blank else None
-        self.marks.comments[part.name] = comment.manual_comment or ""
+        self.marks.comments[part.name] = attributed(comment.manual_comment, self._markings(part))
 
     def grade(self, grade: api.Grade, part: Part) -> None:
         finding, label = self._finding(part), part.exercise or part.name
@@ -79,7 +86,7 @@ class Recorder:
             self.marks.doubts += [f"{label} {CHANGED}"] * by_hand
         if by_hand and grade.manual_score > part.points:
             self.marks.notes.append(f"{label} has {grade.manual_score:g}, and is out of {part.points:g}")
-        is_in_doubt = not review.is_approved and bool(doubts or by_hand)
+        is_in_doubt = self._is_disputed(grade, part) or (not review.is_approved and bool(doubts or by_hand))
         score = grade.manual_score if by_hand else finding.score
         grade.auto_score, grade.needs_manual_grade = finding.score, is_in_doubt or score is None
         score = None if score is None else score + (grade.extra_credit or 0)
@@ -106,8 +113,31 @@ class Recorder:
             self.marks.doubts += doubts
         return self.marks
 
+    def _is_disputed(self, grade: api.Grade, part: Part) -> bool:
+        """Whether markers disagree. A look in Formgrader settles that, and so does a new answer."""
+        markings = self._markings(part)
+        is_settled = self.accept or not grade.needs_manual_grade
+        tag = self.cells[part.name].tag if markings and part.name in self.cells else ""
+        settle([it for it in markings if is_settled or it.answer != tag])
+        if why := disagreement(grade.manual_score, markings):
+            self.marks.doubts.append(f"{part.name}: {why}")
+        return bool(why)
+
+    def _markings(self, part: Part) -> list[Marking]:
+        return [marking for marking in self.markings if marking.question == part.name]
+
     def _finding(self, part: Part) -> Finding:
         return self.cells[part.name].finding if part.name in self.cells else Finding()
+
+
+def _name(student: api.Student, submission: Submission) -> None:
+    """Settle the student's name. Formgrader writes it into its pages unescaped, as it does an id."""
+    known = Name(student.first_name or "", student.last_name or "")
+    submission.name = next(filter(any, [submission.name, known, submission.name_in_download]), Name())
+    if submission.name != known:
+        student.first_name, student.last_name = map(as_id, submission.name)
+    elif not any(known) and submission.student != submission.choice.handed_in.origin.student:
+        student.first_name, student.last_name = "", submission.student  # a team
 
 
 def _rows(

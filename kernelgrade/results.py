@@ -48,6 +48,11 @@ class GradedCell:
     def digest(self) -> str:
         return digest(self.source + "".join(picture.base64 for picture in self.pictures))
 
+    @property
+    def tag(self) -> str:
+        """A digest that is short enough for a marker's CSV."""
+        return self.digest[:8]
+
 
 @dataclass
 class GradedNotebook:

@@ -12,7 +12,7 @@ WHOLE = ""
 
 
 class Reviews(api.Base):
-    """Our one table in nbgrader's gradebook: for each submitted notebook, a Review for each graded cell."""
+    """Our table in nbgrader's gradebook: for each submitted notebook, a Review for each graded cell."""
 
     __tablename__ = "kernelcourse_reviews"
     id = Column(String(32), primary_key=True)

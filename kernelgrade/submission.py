@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from kernelgrade.intake.attempt import Choice
 from kernelgrade.lesson import Lesson
+from kernelgrade.lms.name import Name
 from kernelgrade.marks import Marks
 from kernelgrade.results import GradedNotebook
 
@@ -22,3 +23,10 @@ class Submission:
     """Reasons to doubt that the right file was graded, or that it is all there is to mark."""
     notes: list[str] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
+    name: Name = field(default_factory=Name)
+    """From the class sheet, or else the gradebook, or else the download."""
+
+    @property
+    def name_in_download(self) -> Name:
+        origin = self.choice.handed_in.origin
+        return Name.read(origin.name or origin.label) if origin.student == self.student else Name()

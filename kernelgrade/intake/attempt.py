@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import IntEnum
 
 from kernelgrade.lms.origin import Origin
 from kernelgrade.storage import digest
+
+ZONES = timedelta(hours=14)
+"""How far the clock that dates a download's files may be from that of the sheet."""
 
 
 class Kind(IntEnum):
@@ -65,8 +68,11 @@ class Choice:
     """The path of every other file in any of the attempts, and the name of our copy."""
 
 
-def choose(attempts: list[Attempt], in_utc: Callable[[datetime], datetime]) -> Choice:
-    """The latest attempt of the highest kind. The order in which downloads were graded plays no part."""
+def choose(attempts: list[Attempt], in_utc: Callable[[datetime], datetime], listed: str = "") -> Choice:
+    """The latest attempt of the highest kind. The order in which downloads were graded plays no part.
+
+    `listed` is the time of the student's last hand-in, if the class sheet gives it.
+    """
     placed = {attempt.replaces: attempt for attempt in attempts if attempt.replaces}
     originals = [attempt for attempt in attempts if not attempt.replaces] or attempts
     timeline = Timeline(
@@ -82,6 +88,10 @@ def choose(attempts: list[Attempt], in_utc: Callable[[datetime], datetime]) -> C
     ]
     chain = [best, *(attempt for attempt in attempts if attempt.replaces == best.identity)]
     time = next(filter(None, map(timeline.time, reversed(chain))), None)
+    if listed and not time and all(timeline.dates(best)[-1] >= rival.date for rival in rivals):
+        time = in_utc(datetime.fromisoformat(listed))
+        if (datetime.fromisoformat(listed) - ZONES).isoformat() > timeline.dates(best)[-1]:
+            doubts.append(f"the sheet has a hand-in of {listed[:10]}, after this download. Download it again")
     files = {path: copy for it in attempts for path, copy in (it.others | {it.file: it.copy}).items()}
     del files[chain[-1].file]
     return Choice(chain[-1], best, time, _distinct(notes), _distinct(doubts), dict(sorted(files.items())))
@@ -126,7 +136,7 @@ class Timeline:
 
     def dates(self, attempt: Attempt) -> list[str]:
         """The dates of all copies of this version. Moodle dates a file anew in each download."""
-        return [other.date for other in self.attempts if other.version == attempt.version]
+        return sorted(other.date for other in self.attempts if other.version == attempt.version)
 
     def rank(self, attempt: Attempt) -> tuple:
         order = self.time(attempt) or datetime.min, attempt.origin.number, min(self.dates(attempt))

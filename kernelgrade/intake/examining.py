@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from kernelgrade.intake.attempt import Attempt, Kind
 from kernelgrade.intake.files import File
 from kernelgrade.lesson import Lesson
+from kernelgrade.lms.canvas import entry_problem
 from kernelgrade.lms.origin import Origin
 from kernelgrade.notebook import Cell, Unreadable, read_notebook
 from kernelgrade.storage import digest
@@ -46,7 +47,7 @@ def examine(file: File, origin: Origin, lessons: Mapping[str, Lesson]) -> Examin
         notebook = read_notebook(data)
     except Unreadable as why:
         kind = Kind.WORK if file.path.lower().endswith(".ipynb") else Kind.OTHER_FILE
-        return Examined(file, origin, copy, kind, named, str(why))
+        return Examined(file, origin, copy, kind, named, entry_problem(file.path) or str(why))
     likeness, _, name = max((it.likeness(notebook), it.name == named, it.name) for it in lessons.values())
     if not likeness:
         return Examined(file, origin, copy, Kind.OTHER_FILE, named, "it holds none of the course's exercises")

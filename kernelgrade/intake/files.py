@@ -19,7 +19,7 @@ from kernelgrade.notebook import MAX_BYTES, Unreadable
 MAX_ENTRIES, MAX_UNZIPPED = 50_000, 8 << 30
 CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|__pycache__/|\.(?!\.?/)|(submission_secret\.txt|origin\.json|Thumbs\.db)$)"
-    f"|{RECEIPT.pattern}"
+    rf"|{RECEIPT.pattern}|^index\.html$"
 )
 
 

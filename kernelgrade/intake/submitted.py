@@ -14,6 +14,7 @@ from kernelgrade.intake.attempt import Attempt, Choice, Kind, choose
 from kernelgrade.intake.download import STAMP, read_stamp
 from kernelgrade.intake.examining import as_attempt, copy_name, examine
 from kernelgrade.intake.files import File, list_files
+from kernelgrade.lms.canvas import ANONYMOUS
 from kernelgrade.lms.origin import Origin
 from kernelgrade.notebook import Unreadable
 from kernelgrade.storage import write_atomically
@@ -25,12 +26,38 @@ Key = tuple[str, str]
 def choices(course: Course, only: Key | None = None) -> dict[Key, Choice]:
     """The attempt that counts, for everyone who has made one."""
     attempts = defaultdict(list)
-    for attempt in course.store.attempts:
-        attempts[course.roster(attempt.lesson).owner(attempt.origin), attempt.lesson].append(attempt)
+    for key, attempt in keyed(course, course.store.attempts):
+        attempts[key].append(attempt)
     return {
-        key: choose(own, course.deadlines.in_utc)
+        key: choose(own, course.deadlines.in_utc, course.roster(key[1]).time(key[0]))
         for key, own in attempts.items()
         if key[1] in course.lessons and only in (None, key)
+    }
+
+
+def keyed(course: Course, attempts: list[Attempt]) -> list[tuple[Key, Attempt]]:
+    """Each attempt, with whose it is. An anonymous one is theirs who has handed in the same attachment."""
+    uploads = [(a.lesson, a.origin) for a in course.store.attempts if a.origin.number]
+    named = {(lesson, it.number): it for lesson, it in uploads if not it.student.startswith(ANONYMOUS)}
+    revealed = {
+        (lesson, it.student): named[lesson, it.number]
+        for lesson, it in uploads
+        if it.student.startswith(ANONYMOUS) and (lesson, it.number) in named
+    }
+    origins = [revealed.get((a.lesson, a.origin.student), a.origin) for a in attempts]
+    return [
+        ((course.roster(a.lesson).owner(it), a.lesson), a) for a, it in zip(attempts, origins, strict=True)
+    ]
+
+
+def former_owners(course: Course) -> dict[Key, str]:
+    """Each id whose attempts have turned out to be a team's or a named student's, and whose they now are."""
+    attempts = keyed(course, course.store.attempts)
+    current = {key for key, _ in attempts}
+    return {
+        (attempt.origin.student, lesson): owner
+        for (owner, lesson), attempt in attempts
+        if (attempt.origin.student, lesson) not in current
     }
 
 

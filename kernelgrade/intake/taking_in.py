@@ -1,6 +1,6 @@
 """Take a download in: settle what it is for, and only then store it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -9,9 +9,10 @@ from kernelgrade.course import Course
 from kernelgrade.intake.attempt import Attempt, Choice
 from kernelgrade.intake.download import Download, read_download
 from kernelgrade.intake.files import list_files
-from kernelgrade.intake.submitted import Key, collect, publish
+from kernelgrade.intake.submitted import Key, collect, keyed, publish
 from kernelgrade.intake.which_lesson import sheet_clues, which_lesson
 from kernelgrade.lms.origin import Hints
+from kernelgrade.lms.roster import Roster
 from kernelgrade.lms.sheet import Sheet
 from kernelgrade.lms.table import Table
 
@@ -28,9 +29,11 @@ class Intake:
     remarks: list[str] = field(default_factory=list)
     """Each file that is not graded, and why."""
 
-    def store(self, sheet_lessons: list[str]) -> dict[Key, Choice]:
-        """Keep the download, and the sheet's roster for these lessons. Return the attempts that now count."""
+    def store(self, sheet_lessons: list[str], groups: Roster | None = None) -> dict[Key, Choice]:
+        """Keep the download, the sheet's roster for these lessons, and any groups. Return what now counts."""
         course, store, added = self.course, self.course.store, []
+        if groups:
+            self._save_groups(groups)
         if self.sheet:
             self._save_roster(self.sheet, sheet_lessons)
         for lesson, download in self.downloads.items():
@@ -45,21 +48,28 @@ class Intake:
             if self.stated:
                 store.stated_lessons[source] = lesson
         store.save()
-        keyed = [((course.roster(a.lesson).owner(a.origin), a.lesson), a) for a in added]
-        counting = publish(course, {key for key, _ in keyed})
+        owned = keyed(course, added)
+        counting = publish(course, {key for key, _ in owned})
         problems = {
             it.file.path: it.in_assignment(lesson).problem
             for lesson, download in self.downloads.items()
             for it in download.files
         }
-        self.remarks += [remark for key, it in keyed for remark in _unused(it, counting[key], problems)]
+        self.remarks += [remark for key, it in owned for remark in _unused(it, counting[key], problems)]
         return counting
+
+    def _save_groups(self, groups: Roster) -> None:
+        if len(self.lessons) != 1:
+            raise ValueError("which lesson are the groups for? Give --lesson.")
+        roster = self.course.roster(lesson := self.lessons[0])
+        students = roster.students or groups.students
+        self.course.save_rosters({lesson: replace(roster, students=students, teams=groups.teams)})
 
     def _save_roster(self, sheet: Sheet, lessons: list[str]) -> None:
         """A lesson may have one of Moodle's worksheets for each section, so those add up."""
         course, roster = self.course, sheet.roster()
         if not sheet.is_for_one_assignment:
-            return course.save_rosters(dict.fromkeys(lessons, roster))
+            return course.save_rosters({it: replace(roster, teams=course.roster(it).teams) for it in lessons})
         sources = {download.digest for download in self.downloads.values()}
         mistaken = {attempt.lesson for attempt in course.store.attempts if attempt.download in sources}
         rosters = {
@@ -82,10 +92,11 @@ def plan_intake(course: Course, path: Path | None, table: Table | None, stated: 
     is_in_place = path is None or path.resolve() == course.submitted_folder.resolve()
     download, remarks = _read(course, path or course.submitted_folder, is_in_place, table)
     intake = Intake(course, stated=stated, remarks=remarks)
-    origins = [it.origin for it in download.files] + [a.origin for a in course.store.attempts if is_in_place]
+    earlier = [attempt.origin for attempt in course.store.attempts]
+    origins = [it.origin for it in download.files] + (earlier if is_in_place else [])
     if not origins:
         raise ValueError("\n  ".join([f"{path or course.submitted_folder} holds no submissions.", *remarks]))
-    intake.sheet = lms.read_sheet(table, origins) if table else None
+    intake.sheet = lms.read_sheet(table, origins, earlier) if table else None
     if is_in_place:
         intake.downloads = _by_content(download)
         intake.lessons = [stated] if stated else _lessons_for_sheet(intake)

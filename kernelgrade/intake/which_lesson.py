@@ -57,9 +57,8 @@ def _clues(download: Download, sheet: Sheet | None, course: Course) -> dict[str,
             and earlier.lesson in course.lessons
         ):
             clues[earlier.lesson] = f"an earlier download of {earlier.origin.assignment}"
-    clues |= {
-        lesson: "its ids" for lesson, roster in course.rosters.items() if any(map(roster.knows, origins))
-    }
+    if not assignments:  # a system that names the assignment has the same ids in all of them
+        clues |= {name: "its ids" for name, it in course.rosters.items() if any(map(it.knows, origins))}
     return clues | (sheet_clues(sheet, course) if sheet else {})
 
 

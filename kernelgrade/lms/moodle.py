@@ -10,6 +10,7 @@ from kernelgrade.lms.origin import Hints, Origin, as_id
 from kernelgrade.lms.roster import Roster, words
 from kernelgrade.lms.sheet import Sheet
 from kernelgrade.lms.table import NUMBER, PARTICIPANT, Table, as_number
+from kernelgrade.lms.times import read_time
 
 PATH = re.compile(r"(^|/)(?P<student>[^/]*?)_assignsubmission_")
 """Its `student` is NAME_ID, or just the name of the default team, which has no id."""
@@ -19,6 +20,16 @@ NOT_SUBMITTED = re.compile(r"(?i)^(draft|reopened|no submission|[^-]*[(（])")
 
 def origins(paths: list[str], hints: Hints) -> dict[str, Origin]:
     return {path: _origin(match["student"]) for path in paths if (match := PATH.search(path))}
+
+
+def feedback_path(path: str, origin: Origin, lesson: str) -> str | None:
+    """Where feedback on this file belongs in a zip for "Upload multiple feedback files".
+
+    Moodle cuts the folder's name at its underscores, and takes the second part as the id.
+    """
+    if not (PATH.search(path) and origin.student.isdecimal()):
+        return None
+    return f"{origin.name.replace('_', ' ')}_{origin.student}_assignsubmission_file_/{lesson}-feedback.html"
 
 
 def _origin(prefix: str) -> Origin:
@@ -41,11 +52,13 @@ class MoodleSheet(Sheet):
 
     def roster(self) -> Roster:
         statuses = self._by_student(self._status_column)
+        modified = self._by_student(self.table.titled(r"last modified \(submission\)"))
         return Roster(
             sorted(self.students.values()),
             names=self._by_student(self._name_column),
             teams=self._by_student(self._team_column),
             unsubmitted={student: text for student, text in statuses.items() if NOT_SUBMITTED.match(text)},
+            times={student: time for student, text in modified.items() if (time := read_time(text))},
         )
 
     def candidates(self, lesson: str, is_alone: bool) -> list[int]:
@@ -69,13 +82,10 @@ class MoodleSheet(Sheet):
             student: text for row, student in self.students.items() if (text := self.table.cell(row, column))
         }
 
-    def _titled(self, pattern: str) -> int | None:
-        return next((j for j, title in enumerate(self.table.titles) if re.fullmatch(pattern, title)), None)
-
     @cached_property
     def _maximum_column(self) -> int:
         """The last column in which all rows hold the same number."""
-        titled = self._titled("maximum grade")
+        titled = self.table.titled("maximum grade")
         for column in reversed(range(len(self.table.header))) if titled is None else [titled]:
             values = {self.table.cell(row, column) for row in self.students}
             if all(map(NUMBER.fullmatch, values)) and len(set(map(as_number, values))) == 1:
@@ -87,21 +97,21 @@ class MoodleSheet(Sheet):
     @cached_property
     def _name_column(self) -> int:
         """Under blind marking there are no names, and the files are called "Participant", as the ids are."""
-        if (titled := self._titled("full name")) is not None:
+        if (titled := self.table.titled("full name")) is not None:
             return titled
         is_blind = "identifier" in self.table.titles or self._status_column == 1
         return self.id_column if is_blind else 1
 
     @cached_property
     def _status_column(self) -> int | None:
-        if (titled := self._titled("status|statut|stato|stan|estado|tila")) is not None:
+        if (titled := self.table.titled("status|statut|stato|stan|estado|tila")) is not None:
             return titled
         columns = range(2, min(len(self.table.header), 8))
         return next((j for j in columns if any(map(NOT_SUBMITTED.match, self._by_student(j).values()))), None)
 
     @cached_property
     def _team_column(self) -> int | None:
-        if (titled := self._titled("group|gruppe|groupe|grupp?o|groep")) is not None:
+        if (titled := self.table.titled("group|gruppe|groupe|grupp?o|groep")) is not None:
             return titled
         names = {words(origin.name) for origin in self.handed_in} - {frozenset()}
         names -= set(map(words, self._by_student(self._name_column).values()))

@@ -14,9 +14,9 @@ class Origin:
     student: str
     """The system's id. Formgrader writes it into its pages as it is, so it has been through `as_id`."""
     name: str = ""
-    """The name of the person or team, from Moodle."""
+    """The name of the person or team, from Moodle or Brightspace."""
     assignment: str = ""
-    """The assignment's name, from Blackboard."""
+    """The assignment's name from Blackboard, or its number from Brightspace."""
     lesson: str = ""
     """The lesson, where plain folders are named after one."""
     time: str = ""
@@ -24,6 +24,8 @@ class Origin:
     number: int = 0
     """A number that rises from one upload to the next, from Canvas."""
     is_late: bool = False
+    label: str = ""
+    """The name of the person or group as Canvas gives it: in lower case, with no spaces."""
 
     def at(self, utc: datetime | None) -> "Origin":
         """The same origin, with the time from one of nbgrader's stamps."""

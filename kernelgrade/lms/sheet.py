@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cached_property
 
 from kernelgrade.lms.origin import Origin, lesson_pattern, names_lesson, spaced
 from kernelgrade.lms.roster import Roster
@@ -13,10 +14,15 @@ NOBODYS_ROWS = ("points possible", "total", "average")
 class Sheet:
     SUFFIX = re.compile("(?!)")
     """What the system adds to an assignment's name in its column's header."""
+    ADVICE = ""
+    """What to do if none of those who handed in is found."""
     is_for_one_assignment = False
 
-    def __init__(self, table: Table, id_column: int, handed_in: Collection[Origin]) -> None:
-        self.table, self.id_column, self.handed_in = table, id_column, handed_in
+    def __init__(
+        self, table: Table, id_column: int, handed_in: Collection[Origin], earlier: Collection[Origin]
+    ) -> None:
+        """`handed_in` has the files of this download, and `earlier` those of the term so far."""
+        self.table, self.id_column, self.handed_in, self.earlier = table, id_column, handed_in, earlier
         self.students = {row: student for row in table.body if (student := self.student_at(row))}
         """The student of each row that has one."""
 
@@ -31,7 +37,21 @@ class Sheet:
         return "" if is_nobody else student
 
     def roster(self) -> Roster:
-        return Roster(sorted(self.students.values()))
+        names = {student: name for row, student in self.students.items() if (name := self.name_at(row))}
+        return Roster(sorted(self.students.values()), names)
+
+    def name_at(self, row: int) -> str:
+        """The student's name if the sheet has it, as "Last, First" if it has the two apart."""
+        return ", ".join(filter(None, (self.table.cell(row, column) for column in self._name_columns)))
+
+    @cached_property
+    def _name_columns(self) -> list[int]:
+        apart = [
+            self.table.titled(title) for title in ("last.?name|surname|family name", "(first|given).?name")
+        ]
+        whole = self.table.titled("(full |student )?name|student")
+        columns = [whole] if None in apart else apart
+        return [column for column in columns if column is not None and column != self.id_column]
 
     def stated_maximum(self, column: int) -> str:
         """The text that gives full marks in this column. Canvas, and others after it, have a row for that."""

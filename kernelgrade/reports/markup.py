@@ -8,6 +8,8 @@ import mistune
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
+from kernelgrade.results import defuse
+
 MAX_TEXT, MAX_FORMULA = 20_000, 2_000
 DISPLAYED = (
     r"\$\$(?P<dollars>[^$]+)\$\$|\\{1,2}\[(?P<brackets>(?s:.{1,2000}?))\\{1,2}\]"
@@ -23,7 +25,8 @@ _tex = LatexToMathML(allow_unreliable_rendering=True, macros={"bm": r"\boldsymbo
 
 
 @lru_cache(maxsize=200)
-def to_html(markdown: str) -> Markup:
+def to_html(markdown: str, keeps_tex: bool = False) -> Markup:
+    """With `keeps_tex`, the formulas are left for a notebook to typeset."""
     if len(markdown) > MAX_TEXT:
         return Markup("<pre>{}</pre>").format(markdown[: 5 * MAX_TEXT])
     formulas: list[str] = []
@@ -32,7 +35,8 @@ def to_html(markdown: str) -> Markup:
         if match["code"]:
             return match[0]
         displayed = match["dollars"] or match["brackets"] or match["environment"]
-        formulas.append(formula(displayed or match["dollar"] or match["parentheses"], bool(displayed)))
+        tex = displayed or match["dollar"] or match["parentheses"]
+        formulas.append((_delimited if keeps_tex else formula)(tex, bool(displayed)))
         return f"{PLACE}{len(formulas) - 1}{PLACE}"
 
     html = _render(MATHEMATICS.sub(set_aside, markdown.replace(PLACE, "")))
@@ -52,6 +56,12 @@ def formula(tex: str, is_displayed: bool = False) -> str:
     except LatexError:
         pass
     return f"<code>{escape(tex)}</code>"
+
+
+def _delimited(tex: str, is_displayed: bool) -> str:
+    """TeX that holds no markup, between dollar signs."""
+    dollars = "$$" if is_displayed else "$"
+    return dollars + " ".join(defuse(tex).replace("<", r"\lt ").replace(">", r"\gt ").split()) + dollars
 
 
 class _Renderer(mistune.HTMLRenderer):

@@ -3,11 +3,16 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from textwrap import indent
+from typing import Any
 
 import jinja2
 
 from kernelgrade.lesson import Lesson, Part
+from kernelgrade.marking.ledger import Comment
 from kernelgrade.marks import Mark
+from kernelgrade.reports.glance import glance
+from kernelgrade.reports.likenesses import Comparison
 from kernelgrade.reports.markup import to_html
 from kernelgrade.reports.rows import Row
 from kernelgrade.results import Finding, GradedCell
@@ -19,6 +24,15 @@ _pages = jinja2.Environment(
 _pages.filters |= {"markdown": to_html, "points": lambda x: "–" if x is None else f"{round(x, 2):g}"}
 
 
+def render(template: str, **values: Any) -> str:
+    return _pages.get_template(template).render(values)
+
+
+def source_of(template: str) -> str:
+    assert _pages.loader
+    return _pages.loader.get_source(_pages, template)[0]
+
+
 @dataclass(frozen=True)
 class Section:
     """What a feedback page shows of one answer or test."""
@@ -27,11 +41,11 @@ class Section:
     question: str
     cell: GradedCell
     mark: Mark | None
-    comment: str
+    comments: list[Comment]
 
 
-def feedback_page(submission: Submission, student: str) -> str:
-    """The page for one student. Of the master it shows only what they were given."""
+def feedback_page(submission: Submission, student: str, in_notebook: bool = False) -> str:
+    """The page for one student, or its body for a notebook. Of the master it shows only what they were given."""
     lesson, marks, cells = submission.lesson, submission.marks, submission.graded.named
     sections = [
         Section(
@@ -39,13 +53,15 @@ def feedback_page(submission: Submission, student: str) -> str:
             question(lesson, part) if part.role == "written" else "",
             _without_secrets(cells[part.name], part),
             marks.cells.get(part.name),
-            marks.comments.get(part.name, ""),
+            marks.comments.get(part.name, []),
         )
         for part in lesson.parts
         if part.name in cells and part.role != "locked"
     ]
     failed = [cell for cell in submission.graded.cells if cell.finding.error and not cell.name]
-    return _pages.get_template("feedback.html").render(
+    return render(
+        "feedback.html",
+        in_notebook=in_notebook,
         student=student,
         lesson=lesson,
         problem=submission.problem,
@@ -69,6 +85,12 @@ def question(lesson: Lesson, part: Part) -> str:
     """The text above a written answer, from its last heading on."""
     above = lesson.parts[max(0, lesson.parts.index(part) - 1)].released
     return re.split(r"(?m)^#+ .*$", above.source)[-1] if above.kind == "markdown" else ""
+
+
+def model_answer(part: Part) -> str:
+    """The master's answer, as Markdown."""
+    answer = re.split(".*BEGIN MARK SCHEME", part.master.source)[0]
+    return answer if part.master.kind == "markdown" else indent(answer, "    ")
 
 
 @dataclass(frozen=True)
@@ -111,19 +133,27 @@ class Tally:
     def schemes(self) -> list[tuple[Part, str, str]]:
         """Each written answer, its question and the master's answer."""
         return [
-            (part, question(self.lesson, part), re.split(".*BEGIN MARK SCHEME", part.master.source)[0])
+            (part, question(self.lesson, part), model_answer(part))
             for part in self.lesson.parts
             if part.role == "written" or part.scheme
         ]
 
 
-def report_page(rows: list[Row], tallies: list[Tally], tasks: list[str], remarks: list[str]) -> str:
+def report_page(
+    rows: list[Row], tallies: list[Tally], tasks: list[str], remarks: list[str], copies: list[Comparison]
+) -> str:
+    """`tallies` are in the order in which their lessons were handed in."""
+    lessons = [tally.lesson.name for tally in tallies]
     statuses, missing = defaultdict[str, Counter[str]](Counter), defaultdict(list)
     for row in rows:
         statuses[row.lesson][row.status] += 1
         if row.status == "missing":
-            missing[row.lesson].append(row.student)
-    return _pages.get_template("report.html").render(
+            missing[row.lesson].append(row.who)
+    return render(
+        "report.html",
+        lessons=lessons,
+        term=glance([row for row in rows if row.lesson in lessons], lessons),
+        copies=copies,
         tasks=tasks,
         held=[row for row in rows if row.doubts],
         noted=[row for row in rows if row.notes and not row.doubts],

@@ -30,6 +30,11 @@ class Row:
     """None unless it is graded."""
     notes: list[str] = field(default_factory=list)
     file: str = ""
+    name: str = ""
+
+    @property
+    def who(self) -> str:
+        return labelled(self.name, self.student)
 
     @property
     def doubts(self) -> list[str]:
@@ -44,6 +49,10 @@ class Row:
     def note(self) -> str:
         held = [f"held back: {'; '.join(self.doubts)}"] if self.doubts else []
         return "; ".join(held + self.notes + ["not yet marked"] * (not self.is_marked))
+
+
+def labelled(name: str, student: str) -> str:
+    return f"{name} ({student})" if name and name != student else student
 
 
 def row_of(submission: Submission, student: str) -> Row:
@@ -81,9 +90,7 @@ def stranded_rows(
 
 
 def as_csv(rows: Iterable[Row]) -> bytes:
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(FIELDS)
+    lines = [FIELDS]
     for row in rows:
         marks = row.marks
         auto, manual, penalty = (
@@ -91,7 +98,12 @@ def as_csv(rows: Iterable[Row]) -> bytes:
         )
         numbers = [auto, row.auto_max, manual, row.manual_max, penalty]
         texts = ["" if number is None else f"{round(number, 4):g}" for number in numbers]
-        writer.writerow([_as_text(row.student), row.lesson, *texts, row.status, _as_text(row.note)])
+        lines.append([as_text(row.student), row.lesson, *texts, row.status, as_text(row.note)])
+    return csv_bytes(lines)
+
+
+def csv_bytes(lines: Iterable[list[str]]) -> bytes:
+    csv.writer(file := io.StringIO()).writerows(lines)
     return file.getvalue().encode()
 
 
@@ -120,6 +132,6 @@ def _row_from_gradebook(submission: api.SubmittedAssignment, grades: list[api.Gr
     return Row(submission.student_id, submission.name, "graded", auto, manual, marks, [note])
 
 
-def _as_text(value: str) -> str:
+def as_text(value: str) -> str:
     """Put a quote before text that a spreadsheet would take for a formula."""
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
