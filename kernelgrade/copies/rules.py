@@ -10,13 +10,13 @@ from kernelgrade.copies.features import Features
 from kernelgrade.copies.overlap import incidence, normalised, shared
 
 WORDING_SHARE, WORDING_AMOUNT = 0.28, 20
-"""Two texts must share this much of the shorter one, and the equal of this many pairs of words that are rare."""
+"""Two texts must share this much of the shorter one, and the equal of this many rare pairs of words."""
 SAME_CODE, VERY_SAME_CODE = 0.75, 0.95
 """The cosines from which two functions match, and match but for their names."""
 RARE_RUNS, RARE_RUNS_WITH_MISTAKE = 40, 10
 """How many rare runs of tokens make one function evidence enough. A line has about ten runs."""
 ACCIDENTS = 0.005
-"""About the greatest chance that a student is flagged for matching somebody in several exercises by accident."""
+"""The accepted chance that a student matches somebody in several exercises by accident."""
 
 
 def same_wording(texts: list[Features], students: int) -> Array:

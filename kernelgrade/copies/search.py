@@ -32,7 +32,7 @@ class Copy:
 
 def find_copies(lesson: Lesson, works: list[Work]) -> list[Copy]:
     """At most one for each pair and question."""
-    search, found = Search(lesson, works), {}
+    search, found = Search(lesson, works), dict[tuple, Copy]()
     for copy in [*search.whole(), *search.code(), *search.wording()] if works else []:
         found.setdefault((copy.work, copy.other.student, copy.question), copy)
     return list(found.values())
@@ -102,7 +102,7 @@ class Search:
     def _copies(self, part: Part, strengths: Array, why: str) -> Iterator[Copy]:
         """The pairs with any strength. An answer that is the course's own is listed with that alone."""
         strengths = np.triu(strengths, 1)[: self.count]
-        is_from_course = strengths[:, self.count :].any(axis=1)
+        is_from_course = np.count_nonzero(strengths[:, self.count :], axis=1) > 0
         for row in np.flatnonzero(strengths.any(axis=1)):
             columns = np.argsort(-strengths[row], kind="stable")[: np.count_nonzero(strengths[row])]
             sources, students = columns[columns >= self.count], columns[columns < self.count]

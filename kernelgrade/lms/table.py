@@ -65,7 +65,7 @@ class Table:
         return tidy("".join(self.rows[row][column : column + 1]))
 
     def id_at(self, row: int, column: int) -> str:
-        """The cell as an id. pandas saves 4711 as 4711.0 if its column has a gap, and Brightspace as #4711."""
+        """The cell as an id. Brightspace saves 4711 as #4711, and pandas may save it as 4711.0."""
         text = self.cell(row, column).removeprefix("#")
         is_respelt = NUMBER.fullmatch(text) and not (text.isascii() and text.isdecimal())
         return f"{as_number(text):.0f}" if is_respelt and as_number(text).is_integer() else text

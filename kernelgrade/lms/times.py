@@ -6,8 +6,8 @@ from datetime import datetime
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 TIME = re.compile(
-    rf"(?:(?P<day>\d\d?)\.? )?\b(?P<month>{'|'.join(MONTHS)})[a-z]*\.?(?: (?P<later_day>\d\d?))?,? (?P<year>\d{{4}}),? "
-    r"(?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)(?::\d\d)? ?(?P<half>[ap]m)?$"
+    rf"(?:(?P<day>\d\d?)\.? )?\b(?P<month>{'|'.join(MONTHS)})[a-z]*\.?(?: (?P<later_day>\d\d?))?,? "
+    r"(?P<year>\d{4}),? (?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)(?::\d\d)? ?(?P<half>[ap]m)?$"
 )
 
 

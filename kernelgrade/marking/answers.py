@@ -15,7 +15,7 @@ from kernelgrade.lesson import Lesson, Part
 from kernelgrade.results import GradedCell, GradedNotebook
 
 TAG = re.compile(r"\[#([0-9a-f]{8})\]$", re.I)
-"""It ends an answer in the CSV, and shows which version was marked, whatever a spreadsheet did to the text."""
+"""It ends an answer in the CSV, and shows which version was marked, even if the text is mangled."""
 MAX_TEXT = 10_000
 SCHEME_LINE = re.compile(r"(?m)^[-*] +(\d+(?:\.\d+)?) points?: *")
 

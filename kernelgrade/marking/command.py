@@ -66,7 +66,7 @@ def _waiting(book: Book, answers: list[Answer]) -> list[Answer]:
 def _held(course: Course, markers: list[str], folder: Path) -> dict[tuple, str]:
     """Who has each answer already, unless a marker is new. Refuses to overwrite marks that are not loaded."""
     paths = {marker: path for marker in markers if (path := folder / f"{marker}.csv").exists()}
-    held = {}
+    held: dict[tuple, str] = {}
     for marker, path in sorted(paths.items(), key=lambda item: item[1].stat().st_mtime_ns):
         rows = read_csv(path)
         if any(row.is_filled for row in rows) and not _copy_of(course, path).exists():
@@ -92,11 +92,7 @@ def _load(
         filled, new = sum(bool(row.points) for row in rows), loader.load(marker, rows)
         say([f"{path.name}, by {marker}: {filled} of {len(rows)} marked, {new} new."])
     say([*loader.changes, *loader.problems])
-    say(
-        [
-            f"{len(_waiting(book, answers))} left to mark. Grade again to bring the sheet and feedback up to date."
-        ]
-    )
+    say([f"{len(_waiting(book, answers))} left to mark. Grade again to update the sheet and feedback."])
     if loader.problems:
         raise ValueError(
             f"the rows above need you ({len(loader.problems)}), and the others are loaded. Settle a "

@@ -61,7 +61,7 @@ def settle(markings: list[Marking]) -> None:
 
 def attributed(text: str | None, markings: list[Marking]) -> list[Comment]:
     """The gradebook's comment, split by who wrote it. What no marker wrote is the instructor's."""
-    rest, comments = f"\n\n{text or ''}\n\n", []
+    rest, comments = f"\n\n{text or ''}\n\n", list[Comment]()
     for marking in reversed(markings):
         if marking.counted and marking.comment and (paragraphs := f"\n\n{marking.comment}\n\n") in rest:
             rest = rest.replace(paragraphs, "\n\n", 1)

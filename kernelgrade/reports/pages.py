@@ -45,7 +45,7 @@ class Section:
 
 
 def feedback_page(submission: Submission, student: str, in_notebook: bool = False) -> str:
-    """The page for one student, or its body for a notebook. Of the master it shows only what they were given."""
+    """A student's page, or its body for a notebook. Of the master it shows only what they were given."""
     lesson, marks, cells = submission.lesson, submission.marks, submission.graded.named
     sections = [
         Section(

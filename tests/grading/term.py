@@ -1,5 +1,6 @@
 """Fresh copies of the course, model-written submissions, and the commands that an instructor runs."""
 
+import base64
 import csv
 import json
 import os
@@ -24,6 +25,7 @@ FULL = 7
 SOLVE = "np.linalg.solve(X.T @ X + len(y) * lam * np.eye(X.shape[1]), X.T @ y)"
 FORGETS_N = "np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)"
 GRADE = (sys.executable, "-m", "kernelcourse", "grade")
+MARKING = (sys.executable, "-m", "kernelcourse", "marking")
 NBGRADER = (sys.executable, "-m", "nbgrader")
 STOCK_CONFIG = 'get_config().CourseDirectory.source_directory = "solutions"\n'
 
@@ -210,3 +212,12 @@ def uploaded(course, column=-1):
     """The filled sheet's scores, by the first column."""
     with (course / "grades/gradebook.csv").open(encoding="utf-8", newline="") as file:
         return {row[0]: row[column] for row in list(csv.reader(file))[1:]}
+
+
+def marker_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def attachment(png):
+    return {"a.png": {"image/png": base64.b64encode(png).decode()}}
