@@ -124,7 +124,8 @@ class Loader:
 def _points(row: Returned, answer: Answer) -> float | None:
     if not row.points:
         return None
-    if not (NUMBER.fullmatch(text := row.points.replace(".", "0.", row.points.startswith(".")))):
+    text = f"0{row.points}" if row.points[0] in ".," else row.points
+    if not NUMBER.fullmatch(text):
         raise Refused(f"{row.points!r} is not a number from 0 to {answer.part.points:g}")
     if as_number(text) > answer.part.points:
         raise Refused(f"{row.points} is out of range: the most is {answer.part.points:g}")

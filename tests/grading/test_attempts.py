@@ -200,7 +200,7 @@ def test_each_member_gets_the_teams_mark_and_nobody_else(course, grade, has_shee
     grade(sheet)
     assert list(uploaded(course, -2).values()) == ["100.00", "100.00", "", "11.11"]
     assert [row["status"] for row in rows(course).values()] == ["graded", "graded", "missing", "graded"]
-    assert "feedback for 6" in page(course, "6")
+    assert "feedback for Bo Bee" in page(course, "6")
     assert not (course / "grades/feedback/7" / f"{LESSON}.html").exists()
 
 

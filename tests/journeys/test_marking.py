@@ -31,6 +31,11 @@ def saved(page, folder):
     return path
 
 
+def opened(page, address=None):
+    page.goto(address) if address else page.reload()
+    page.locator("#reading:focus").wait_for()
+
+
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
@@ -42,7 +47,9 @@ def test_class_of_150_from_canvas_and_back(tmp_path):
     students = range(1001, 1151)
     deserved = {student: rng.randrange(3) for student in students}
     slips = set(rng.sample(students, 30))
-    answers = {student: f"{text} Case {student + 5000}." for student, text in zip(students, texts, strict=True)}
+    answers = {
+        student: f"{text} Case {student + 5000}." for student, text in zip(students, texts, strict=True)
+    }
     answers[1001], answers[1003] = f"{HOSTILE} Case 6001.", answers[1002].replace("Case 6002", "Case 6003")
     files = {
         f"last{student}first_{student}_{student + 8000}_my_1_2.ipynb": term.weights(
@@ -58,17 +65,16 @@ def test_class_of_150_from_canvas_and_back(tmp_path):
     run(course, *MARKING, "--split", *MARKERS)
 
     returned, commented, seen = [], {}, []
-    with browser_page(offline=True) as first:
+    with browser_page(offline=True) as page:
         for marker in MARKERS:
             address = (course / f"grades/marking/{marker}.html").as_uri()
-            page = first
-            page.goto(address)
+            opened(page, address)
             for step in range(50):
                 if step == 20:
-                    page.reload()
+                    opened(page)
                 if step == 30:  # the page is left, and opened again
                     page.goto("about:blank")
-                    page.goto(address)
+                    opened(page, address)
                 text = page.inner_text("body")
                 seen.append(student := int(re.search(r"Case (\d{4})", text)[1]) - 5000)
                 assert f"Last{student}" not in text and str(student) not in text
@@ -97,7 +103,9 @@ def test_class_of_150_from_canvas_and_back(tmp_path):
             feedback = json.loads(archive.read(name))["cells"][0]["source"]
             assert f"feedback for First Last{student}" in feedback and f"Case {student + 5000}" in feedback
             assert f'Total</th><th class="number">{totals[student]}<' in feedback
-            assert re.findall(r"Comment from (\w+)", feedback) == [commented.get(student)] * (student in commented)
+            assert re.findall(r"Comment from (\w+)", feedback) == [commented.get(student)] * (
+                student in commented
+            )
             assert ("Say &quot;why&quot;, with $x^2$ &lt;b&gt;" in feedback) == (student in commented)
             assert "<script" not in feedback and "<img" not in feedback
     for path in returned:
@@ -125,7 +133,7 @@ def test_every_key_of_the_page(tmp_path):
         return [(row["points"], row["comment"]) for row in term.marker_rows(saved(page, tmp_path))]
 
     with browser_page(offline=True) as page:
-        page.goto((course / "grades/marking/instructor.html").as_uri())
+        opened(page, (course / "grades/marking/instructor.html").as_uri())
         expect(page.locator("#answer math msup")).to_be_visible()
         assert page.locator("#answer img").evaluate("image => image.decode().then(() => image.width)") == 40
         press(page, "Enter")  # it never gives 0 by default
@@ -143,12 +151,12 @@ def test_every_key_of_the_page(tmp_path):
         page.keyboard.type("!\n")
         page.locator("#scheme .choice").first.click()
         press(page, "Enter", "x", "n", "c", *"Half typed")
-        page.reload()
+        opened(page)
         assert marks() == [("2", "Good!"), ("", ""), ("1.5", ""), ("2", ""), ("", "Half typed"), ("0", "")]
 
         other = page.context.browser.new_page()
         other.add_init_script("Storage.prototype.setItem = () => { throw new Error('denied') }")
-        other.goto(page.url)
+        opened(other, page.url)
         press(other, "a")
         expect(other.locator("#warning")).to_be_visible()
         assert term.marker_rows(saved(other, tmp_path))[0]["points"] == "2"

@@ -47,7 +47,7 @@ const toggled = (list, item) => (list.includes(item) ? list.filter((it) => it !=
 
 // ---- Marking ----
 
-let at = Math.max(0, answers.findIndex((answer) => !isMarked(answer)));
+let at = 0;
 let shown = null;
 let editing = null; // the reusable comment that is being reworded
 const steps = [];
@@ -235,7 +235,7 @@ const act = (action) => draw(action());
 
 // ---- Keys and clicks ----
 
-document.addEventListener("keydown", (event) => {
+function onKey(event) {
   // The digits' place on the keyboard counts, since some layouts need Shift for them.
   const key = /^Digit\d$/.test(event.code) ? event.code.at(-1) : event.key.replace(/^.$/, (it) => it.toLowerCase());
   let action;
@@ -251,7 +251,7 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     act(action);
   }
-});
+}
 
 function finishTyping(box, key) {
   const goesOn = box === $("points") && key === "Enter";
@@ -262,25 +262,32 @@ function finishTyping(box, key) {
   return problem;
 }
 
-document.addEventListener("click", (event) => {
+function onClick(event) {
   const key = event.target.closest("[data-key]")?.dataset.key;
   if (key) act(actionOf(key));
   // After a click, Enter must go on to the next answer, and not press the same button again.
   if (event.detail && !document.activeElement.matches("input, textarea")) $("reading").focus();
-});
-// A press on a button must not take the focus first: that would redraw the button from under the pointer.
-document.addEventListener("mousedown", (event) => {
-  if (event.target.closest(".reusable")) event.preventDefault();
-});
+}
 
-$("points").onchange = () => act(finishPoints);
-$("comment").onblur = () => document.hasFocus() && act(finishComment);
-$("save").onclick = () => act(save);
-$("strip").append(...answers.map((_, index) => element("i", { onclick: () => act(() => move(index)) })));
-addEventListener("storage", () => draw()); // the page is open in another tab too
-addEventListener("pagehide", finishComment);
-addEventListener("beforeunload", (event) => memory.size && read("unsaved") && event.preventDefault());
+function start() {
+  addEventListener("keydown", onKey);
+  addEventListener("click", onClick);
+  addEventListener("storage", () => draw()); // the page is open in another tab too
+  addEventListener("pagehide", finishComment);
+  addEventListener("beforeunload", (event) => memory.size && read("unsaved") && event.preventDefault());
+  // A press on a comment must not take the focus: that would redraw it from under the pointer.
+  $("comments").onmousedown = (event) => event.preventDefault();
+  $("points").onchange = () => act(finishPoints);
+  $("comment").onblur = () => document.hasFocus() && act(finishComment);
+  $("save").onclick = () => act(save);
+  $("strip").append(...answers.map((_, index) => element("i", { onclick: () => act(() => move(index)) })));
 
-write("unsaved", read("unsaved", false)); // shows at once whether the browser keeps anything
-draw();
-$("reading").focus();
+  write("unsaved", read("unsaved", false)); // shows at once whether the browser keeps anything
+  at = Math.max(0, answers.findIndex((answer) => !isMarked(answer)));
+  draw();
+  $("reading").focus();
+}
+
+// If a local file asks for its storage too soon, Chromium may hand it an empty one that keeps nothing.
+// Any answer from the browser shows that the page is known to it. One that has no such call does not wait.
+(async () => indexedDB.databases())().catch(() => {}).then(start);

@@ -1,0 +1,91 @@
+"""The search for copies. benchmarks/copies.py measures how well it does."""
+
+import csv
+import random
+
+from benchmarks.copies import LESSONS, disguised, drawn_class
+from kernelgrade.copies.features import token_runs
+from kernelgrade.copies.search import find_copies
+from kernelgrade.copies.work import MASTER, Work, library, masters_work
+from tests.grading.term import SOLVE, WRITTEN, rows, solved, submit, writer
+
+FIRST = LESSONS[0]
+ODD = """def ridge_weights(X, y, lam):
+    w = np.zeros(X.shape[1])
+    step = 0.5 / (np.linalg.eigvalsh(X.T @ X / len(y)).max() + lam)
+    for _ in range(20000):
+        slope = 2 * X.T.dot(X.dot(w) - y) / float(len(y)) + 2 * lam * w
+        if np.abs(slope).max() < 1e-13:
+            break
+        w -= step * slope
+    return w
+"""
+
+
+def flagged(works, lesson=FIRST):
+    return {(it.work.student, it.other.student, it.why) for it in find_copies(lesson, works)}
+
+
+def usual(count):
+    answers = {
+        "ridge_weights": f"def ridge_weights(X, y, lam):\n    return {SOLVE}",
+        WRITTEN: "It stays a line.",
+    }
+    return [Work(str(i), answers) for i in range(count)]
+
+
+def test_short_right_answers_are_alike_by_nature():
+    assert not any(flagged(usual(count)) for count in (0, 1, 2, 5, 150))
+
+
+def test_unusual_code_is_found_under_other_names():
+    copy = disguised(ODD, random.Random(0))
+    assert "slope" not in copy and token_runs(copy) == token_runs(ODD)
+    works = [*usual(40), Work("a", {"ridge_weights": ODD}), Work("b", {"ridge_weights": copy})]
+    assert flagged(works) == {("a", "b", "the same unusual code")}
+
+
+def test_short_code_is_found_only_with_a_rare_mistake():
+    answers = {
+        "ridge_weights": "def ridge_weights(X, y, lam):\n    return 7 * np.linalg.pinv(X + lam**3) @ y[::-1]"
+    }
+    assert not flagged([*usual(40), Work("a", answers), Work("b", answers)])
+    wrong = [Work(name, answers, {"ridge_weights": "got 3"}) for name in "ab"]
+    assert flagged(usual(40) + wrong) == {("a", "b", "the same rare mistake, in the same code")}
+
+
+def test_text_of_the_master_or_the_library_is_found_and_the_questions_is_not():
+    model = masters_work(FIRST).answers[WRITTEN]
+    question = next(part.released.source for part in FIRST.parts if "two cures" in part.released.source)
+    function = max(library(), key=lambda it: len(it.code))
+    works = [
+        Work(name, {WRITTEN: text})
+        for name, text in zip("abcd", [model, model, question, question], strict=True)
+    ]
+    found = flagged([*usual(9), *works, Work("e", {"ridge_weights": function.source})])
+    assert {pair[:2] for pair in found} == {("a", MASTER), ("b", MASTER), ("e", function.where)}
+
+
+def test_order_of_the_class_plays_no_part():
+    rng = random.Random(0)
+    works = drawn_class(FIRST, 40, rng)
+    works += [Work(name, works[0].answers | {"ridge_weights": ODD}) for name in "ab"]
+    pairs = [{frozenset(it) for it in flagged(rng.sample(works, len(works)))} for _ in range(3)]
+    assert pairs[0] and pairs[0] == pairs[1] == pairs[2]
+
+
+def test_five_identical_notebooks_are_shown_and_keep_their_marks(course, grade):
+    names = ["=a", "b", "c", "d", "e"]
+    submit(course, dict.fromkeys(names, writer("A <script>line</script>.")) | {"blank": solved(only=[])})
+    assert "5 with work that may be copied" in grade()
+    with (course / "grades/similar.csv").open(newline="") as file:
+        header, *lines = csv.reader(file)
+    assert header == ["student", "other", "lesson", "question", "why"]
+    pairs = {(student, other) for student, other, _, question, _ in lines if question == WRITTEN}
+    assert len(pairs) == 10 and ("'=a", "b") in pairs
+    report = (course / "grades/report.html").read_text("utf-8")
+    assert "<mark>A &lt;script&gt;line" in report and "<script" not in report
+    assert {(row["auto_score"], row["note"]) for row in rows(course).values()} == {
+        ("7", "not yet marked"),
+        ("0", ""),
+    }
