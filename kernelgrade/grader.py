@@ -9,6 +9,7 @@ from kernelgrade.course import Course
 from kernelgrade.gradebook import Book
 from kernelgrade.intake.attempt import Choice
 from kernelgrade.lesson import Lesson
+from kernelgrade.lms.name import Name
 from kernelgrade.notebook import Unreadable, read_notebook
 from kernelgrade.recording import record
 from kernelgrade.results import GradedNotebook
@@ -42,8 +43,10 @@ class Grader:
                 self._run(submission)
             except Unreadable as why:
                 submission.problem = str(why)
-        submission.doubts = choice.doubts + self.course.roster(lesson.name).doubts(choice.handed_in.origin)
-        submission.name = self.course.listed_name(student)
+        roster = self.course.roster(lesson.name)
+        submission.doubts = choice.doubts + roster.doubts(choice.handed_in.origin)
+        is_team = student not in roster.members(student)
+        submission.name = Name(last=student) if is_team else self.course.listed_name(student)
         _mention_documents(submission)
         return submission
 

@@ -136,8 +136,6 @@ def _name(student: api.Student, submission: Submission) -> None:
     submission.name = next(filter(any, [submission.name, known, submission.name_in_download]), Name())
     if submission.name != known:
         student.first_name, student.last_name = map(as_id, submission.name)
-    elif not any(known) and submission.student != submission.choice.handed_in.origin.student:
-        student.first_name, student.last_name = "", submission.student  # a team
 
 
 def _rows(

@@ -29,4 +29,4 @@ class Submission:
     @property
     def name_in_download(self) -> Name:
         origin = self.choice.handed_in.origin
-        return Name.read(origin.name or origin.label) if origin.student == self.student else Name()
+        return Name.read(origin.name or origin.label)

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -11,6 +10,9 @@ from kernelgrade.authoring.release import KERNEL
 from kernelgrade.reports.pages import feedback_page
 from kernelgrade.storage import write_atomically
 from kernelgrade.submission import Submission
+
+NO_MARKDOWN = {ord(sign): f"&#{ord(sign)};" for sign in "\n$\\`@"}
+"""A notebook would read these as Markdown, even within HTML. It still typesets the TeX afterwards."""
 
 
 class FeedbackZip:
@@ -55,8 +57,7 @@ def _content(submission: Submission, suffix: str) -> bytes:
     if suffix in (".html", ".zip"):
         page = feedback_page(submission, name).encode()
         return page if suffix == ".html" else _zipped(f"{submission.lesson.name}-feedback.html", page)
-    # In Markdown, a blank line would end the HTML.
-    body = re.sub(r"\n", "&#10;", feedback_page(submission, name, in_notebook=True))
+    body = feedback_page(submission, name, in_notebook=True).translate(NO_MARKDOWN)
     cell = {"cell_type": "markdown", "id": "feedback", "metadata": {"editable": False}, "source": body}
     notebook = {"cells": [cell], "metadata": {"kernelspec": KERNEL}, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, ensure_ascii=False).encode()

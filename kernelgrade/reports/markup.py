@@ -8,8 +8,6 @@ import mistune
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from kernelgrade.results import defuse
-
 MAX_TEXT, MAX_FORMULA = 20_000, 2_000
 DISPLAYED = (
     r"\$\$(?P<dollars>[^$]+)\$\$|\\{1,2}\[(?P<brackets>(?s:.{1,2000}?))\\{1,2}\]"
@@ -59,9 +57,8 @@ def formula(tex: str, is_displayed: bool = False) -> str:
 
 
 def _delimited(tex: str, is_displayed: bool) -> str:
-    """TeX that holds no markup, between dollar signs."""
     dollars = "$$" if is_displayed else "$"
-    return dollars + " ".join(defuse(tex).replace("<", r"\lt ").replace(">", r"\gt ").split()) + dollars
+    return f"{dollars}{escape(tex)}{dollars}"
 
 
 class _Renderer(mistune.HTMLRenderer):

@@ -4,6 +4,7 @@ import io
 import json
 import random
 from datetime import datetime, timedelta
+from html import unescape
 from zipfile import ZipFile
 
 import nbformat
@@ -79,7 +80,11 @@ def test_canvas_gets_back_files_that_open_under_the_students_own_names(course, g
     notebook, inner = returned(course).values()
     nbformat.validate(notebook := json.loads(notebook))
     text = notebook["cells"][0]["source"]
-    assert "feedback for Ann Ant" in text and r"$a\lt b$" in text and "<img" not in text
+    assert (
+        "feedback for Ann Ant" in text
+        and "<img" not in text
+        and "$a<b$" in unescape(text).replace("\u200b", "")
+    )
     assert ZipFile(io.BytesIO(inner)).read(f"{LESSON}-feedback.html").decode() == page(course, "102")
     assert query(course, "SELECT last_name, first_name FROM student") == [("Ant", "Ann"), ("Bee", "Bo")]
     assert "Cy &lt;b&gt; Cat (103)" in (course / "grades/report.html").read_text("utf-8")
@@ -92,7 +97,8 @@ def test_marks_of_an_anonymous_download_move_to_the_names(course, grade):
     grade(anonymous)
     mark_by_hand(course, "anon_aB3xZ", 1)
     for download in (zipped(course / "b.zip", {"beebo_102_9001_a.ipynb": writer()}), anonymous):
-        grade(download, "--gradebook=class.csv")
+        grade(download)
+        grade("--gradebook=class.csv")
         assert list(uploaded(course).values()) == ["9", "", "8.00", ""]
         assert list(rows(course)) == ["101", "102", "103"]
 

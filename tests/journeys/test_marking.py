@@ -106,7 +106,7 @@ def test_class_of_150_from_canvas_and_back(tmp_path):
             assert re.findall(r"Comment from (\w+)", feedback) == [commented.get(student)] * (
                 student in commented
             )
-            assert ("Say &quot;why&quot;, with $x^2$ &lt;b&gt;" in feedback) == (student in commented)
+            assert ("Say &quot;why&quot;, with &#36;x^2&#36; &lt;b&gt;" in feedback) == (student in commented)
             assert "<script" not in feedback and "<img" not in feedback
     for path in returned:
         with path.open(encoding="utf-8-sig", newline="") as file:

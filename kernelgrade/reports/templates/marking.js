@@ -80,8 +80,11 @@ function nextUnmarked() {
 }
 
 function next() {
+  const { question } = answers[at];
+  const { points, comments } = markOf(answers[at]);
   if (at + 1 < answers.length) move(at + 1);
   else nextUnmarked();
+  return `The last got ${points} of ${question.max}${comments.length ? ", with a comment" : ""}.`;
 }
 
 function sameAsLast() {
@@ -90,7 +93,7 @@ function sameAsLast() {
   const last = answers[earlier.findLast((index) => isMarked(answers[index]))];
   if (last?.question !== question) return "Mark an answer to this question first.";
   change(markOf(last));
-  next();
+  return next();
 }
 
 function undo() {
@@ -160,7 +163,7 @@ const ACTIONS = {
   z: undo,
   x: () => change(UNMARKED),
   c: () => $("comment").focus(),
-  m: () => ($("points").focus(), $("points").select()),
+  m: () => $("points").focus(),
   v: () => void $("question").querySelector("details").toggleAttribute("open"),
 };
 
@@ -199,6 +202,11 @@ function commentButtons(text, index) {
   return element("div", { className: "reusable" }, use, edit);
 }
 
+function shade(answer) {
+  const { points } = markOf(answer);
+  return points === null ? "" : points === 0 ? "none" : points < answer.question.max ? "part" : "marked";
+}
+
 function draw(message) {
   const answer = answers[at];
   const { question } = answer;
@@ -215,8 +223,7 @@ function draw(message) {
   const isNewQuestion = shown && shown.question !== question;
   shown = answer;
 
-  const marked = answers.map(isMarked);
-  const left = marked.filter((it) => !it).length;
+  const left = answers.filter((it) => !isMarked(it)).length;
   const unsaved = read("unsaved", false);
   const twin = answers[at - 1]?.tag === answer.tag ? ", word for word the one before" : "";
   $("place").textContent = `Answer ${answer.place}${twin}`;
@@ -226,9 +233,10 @@ function draw(message) {
   $("max").textContent = question.max;
   $("scheme").querySelectorAll(".choice").forEach((it, line) => it.setAttribute("aria-pressed", mark.ticks.includes(line)));
   $("comments").replaceChildren(...commentsOf(question).map(commentButtons));
-  [...$("strip").children].forEach((it, i) => (it.className = `${marked[i] ? "marked" : ""} ${i === at ? "here" : ""}`));
+  [...$("strip").children].forEach((it, i) => (it.className = `${shade(answers[i])} ${i === at ? "here" : ""}`));
   const done = !left && unsaved ? "All are marked. Press Ctrl S to save the CSV." : "";
-  $("status").textContent = message ?? (done || (isNewQuestion ? "This is another question." : ""));
+  $("status").textContent = [message, isNewQuestion && "This is another question.", done].filter(Boolean).join(" ");
+  if (document.activeElement === $("points")) $("points").select();
 }
 
 const act = (action) => draw(action());
@@ -256,10 +264,9 @@ function onKey(event) {
 function finishTyping(box, key) {
   const goesOn = box === $("points") && key === "Enter";
   const problem = box === $("points") ? finishPoints() : finishComment();
-  if (problem && goesOn) return setTimeout(() => box.select()), problem;
+  if (problem && goesOn) return problem;
   $("reading").focus();
-  if (goesOn && isMarked(answers[at])) next();
-  return problem;
+  return goesOn && isMarked(answers[at]) ? next() : problem;
 }
 
 function onClick(event) {
