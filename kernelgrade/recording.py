@@ -119,7 +119,7 @@ class Recorder:
         is_settled = self.accept or not grade.needs_manual_grade
         tag = self.cells[part.name].tag if markings and part.name in self.cells else ""
         settle([it for it in markings if is_settled or it.answer != tag])
-        if why := disagreement(grade.manual_score, markings):
+        if why := disagreement(grade.manual_score, [it for it in markings if it.answer == tag]):
             self.marks.doubts.append(f"{part.name}: {why}")
         return bool(why)
 

@@ -1,9 +1,9 @@
 """When two answers to one question are too alike. Each matrix has a row and a column for each answer."""
 
 from dataclasses import dataclass
+from math import gamma
 
 import numpy as np
-from scipy.special import gammaincc
 
 from kernelcourse.arrays import Array
 from kernelgrade.copies.features import Features
@@ -69,8 +69,9 @@ def beyond_chance(chances: list[Array], students: int) -> Array:
     """Whether a pair matches in more exercises, and more exclusively, than accident would explain."""
     matched = np.sum([chance < 1 for chance in chances], axis=0)
     is_telling = matched > 1
-    surprise = -np.log([chance[is_telling] for chance in chances]).sum(axis=0)
-    is_telling[is_telling] = students * gammaincc(len(chances), surprise) <= ACCIDENTS  # Fisher's method
+    surprise = -np.log([chance[is_telling] for chance in chances]).sum(axis=0, dtype=float)
+    combined = np.exp(-surprise) * sum(surprise**k / gamma(k + 1) for k in range(len(chances)))  # by Fisher
+    is_telling[is_telling] = students * combined <= ACCIDENTS
     return is_telling
 
 

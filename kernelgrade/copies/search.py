@@ -32,8 +32,10 @@ class Copy:
 
 def find_copies(lesson: Lesson, works: list[Work]) -> list[Copy]:
     """At most one for each pair and question."""
+    if not works:
+        return []
     search, found = Search(lesson, works), dict[tuple, Copy]()
-    for copy in [*search.whole(), *search.code(), *search.wording()] if works else []:
+    for copy in [*search.whole(), *search.code(), *search.wording()]:
         found.setdefault((copy.work, copy.other.student, copy.question), copy)
     return list(found.values())
 

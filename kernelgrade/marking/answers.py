@@ -59,7 +59,6 @@ def scheme_lines(part: Part) -> tuple[str, list[Line]]:
 
 
 def written_answers(course: Course, book: Book, lesson: Lesson) -> Iterator[Answer]:
-    parts = {part.name: part for part in lesson.parts if part.role == "written"}
     notebooks = book.db.query(api.SubmittedNotebook).join(api.Notebook).filter_by(name=lesson.name)
     loaded = joinedload(api.SubmittedNotebook.assignment), joinedload(api.SubmittedNotebook.grades)
     for notebook in notebooks.options(*loaded):
@@ -67,9 +66,10 @@ def written_answers(course: Course, book: Book, lesson: Lesson) -> Iterator[Answ
         if not course.submitted(student, lesson.name).exists():
             continue
         cells = _graded_cells(course, student, lesson)
-        for grade in notebook.grades:
-            if grade.name in parts and grade.name in cells:
-                yield Answer(student, lesson, parts[grade.name], cells[grade.name], grade)
+        grades = {grade.name: grade for grade in notebook.grades}
+        for part in lesson.parts:
+            if part.role == "written" and part.name in cells and part.name in grades:
+                yield Answer(student, lesson, part, cells[part.name], grades[part.name])
 
 
 def _graded_cells(course: Course, student: str, lesson: Lesson) -> dict[str, GradedCell]:

@@ -71,7 +71,7 @@ def _held(course: Course, markers: list[str], folder: Path) -> dict[tuple, str]:
         rows = read_csv(path)
         if any(row.is_filled for row in rows) and not _copy_of(course, path).exists():
             raise ValueError(f"{path} has marks that are not loaded. Load it with --load, or move it away.")
-        held |= {(row.student, row.lesson, row.question): marker for row in rows}
+        held |= {row.key: marker for row in rows}
     return held if len(paths) == len(markers) else {}
 
 
@@ -94,10 +94,8 @@ def _load(
     say([*loader.changes, *loader.problems])
     say([f"{len(_waiting(book, answers))} left to mark. Grade again to update the sheet and feedback."])
     if loader.problems:
-        raise ValueError(
-            f"the rows above need you ({len(loader.problems)}), and the others are loaded. Settle a "
-            "disagreement in Formgrader, or load the file that is right again with --overrule."
-        )
+        advice = " To settle a disagreement, use Formgrader, or load the right file again with --overrule."
+        raise ValueError(f"the rows above need you, and the rest are loaded.{advice * loader.has_disputes}")
 
 
 def _marker_of(path: Path, known: list[str]) -> str:

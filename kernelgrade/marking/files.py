@@ -34,6 +34,14 @@ class Returned:
     comment: str
 
     @property
+    def key(self) -> tuple[str, str, str]:
+        return self.student, self.lesson, self.question
+
+    @property
+    def about(self) -> str:
+        return f"{self.where} ({self.student}, {self.question})"
+
+    @property
     def is_filled(self) -> bool:
         return bool(self.points or self.comment)
 
@@ -76,6 +84,7 @@ def read_csv(path: Path) -> list[Returned]:
         if any(map(tidy, table.rows[i][len(table.header) :])):
             raise ValueError(f"{where}: there are more fields than headers. Is a comma left unquoted?")
         text = re.sub(r"\r\n?", "\n", "".join(table.rows[i][comment : comment + 1])).strip()
+        text = text.replace("\xa0", " ")
         cells = [table.cell(i, column) for column in columns]
         rows.append(Returned(where, file, *[_unguarded(table.id_at(i, student)), *cells, _unguarded(text)]))
     return rows

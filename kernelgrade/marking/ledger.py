@@ -40,10 +40,10 @@ def markings_of(db: Session, notebook_id: str) -> list[Marking]:
     return db.query(Marking).filter_by(notebook_id=notebook_id).order_by(Marking.id).all()
 
 
-def giver(score: float, markings: list[Marking]) -> str:
-    """Who gave the score that the gradebook holds."""
-    counted = [it for it in markings if it.counted and it.points is not None]
-    return counted[-1].marker if counted and counted[-1].points == score else INSTRUCTOR
+def givers(score: float, markings: list[Marking]) -> list[str]:
+    """Who stands behind the score that the gradebook holds. `markings` are those of one answer."""
+    latest = {it.marker: it for it in markings if it.points is not None}
+    return [it.marker for it in latest.values() if it.counted and it.points == score] or [INSTRUCTOR]
 
 
 def disagreement(score: float | None, markings: list[Marking]) -> str:
@@ -51,7 +51,9 @@ def disagreement(score: float | None, markings: list[Marking]) -> str:
     rivals = [f"{it.marker} gave {it.points:g}" for it in markings if it.is_in_dispute]
     if score is None or not rivals:
         return ""
-    return f"the markers disagree: {giver(score, markings)} gave {score:g}, {', '.join(rivals)}"
+    return (
+        f"the markers disagree: {' and '.join(givers(score, markings))} gave {score:g}, {', '.join(rivals)}"
+    )
 
 
 def settle(markings: list[Marking]) -> None:

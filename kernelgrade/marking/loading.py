@@ -1,19 +1,21 @@
 """Put a marker's rows into the gradebook, as Formgrader would, and say what cannot go in."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from nbgrader import api
 
 from kernelgrade.gradebook import Book
-from kernelgrade.lms.table import NUMBER, as_number
+from kernelgrade.lms.table import as_number
 from kernelgrade.marking.answers import TAG, Answer
 from kernelgrade.marking.files import Returned
 from kernelgrade.marking.ledger import (
     Marking,
     attributed,
     disagreement,
-    giver,
+    givers,
     markings_of,
     settle,
 )
@@ -31,26 +33,27 @@ class Loader:
     """Whether a row replaces another marker's mark, rather than dispute it."""
     changes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    has_disputes: bool = False
 
     def load(self, marker: str, rows: list[Returned]) -> int:
         """Enter the rows that are filled in, in one transaction. Return how many were new."""
         filled, loaded = [row for row in rows if row.is_filled], 0
-        versions = Counter(it[:3] for it in {(*_key(row), row.points, row.comment) for row in filled})
+        versions = Counter(key for key, *_ in {(row.key, row.points, row.comment) for row in filled})
         for row in filled:
             try:
-                if versions[_key(row)] > 1:
+                if versions[row.key] > 1:
                     raise Refused("the file has another row for this answer, which differs")
                 loaded += self._enter(marker, row, self._answer(row))
             except Refused as why:
-                self.problems.append(f"{row.where} ({row.student}, {row.question}): {why}")
+                self.problems.append(f"{row.about}: {why}")
         self.book.db.commit()
         return loaded
 
     def _answer(self, row: Returned) -> Answer:
         """The answer that the row is about, if it is still as the marker saw it."""
-        answer = self.answers.get((row.student, row.lesson, row.question))
+        answer = self.answers.get(row.key)
         if not answer:  # a spreadsheet drops an id's leading zeros, and may change its case
-            found = [it for key, it in self.answers.items() if _loosely(key) == _loosely(_key(row))]
+            found = self._loosely_keyed.get(_loosely(row.key), [])
             if len(found) != 1:
                 raise Refused(f"no such answer has been graded for {row.lesson}")
             (answer,) = found
@@ -58,53 +61,58 @@ class Loader:
             raise Refused("the answer has lost the [#…] at its end, which shows what was marked")
         if tag[1].lower() != answer.tag:
             raise Refused("the answer has changed since it was handed out, so it must be marked again")
-        if not (NUMBER.fullmatch(row.max) and abs(as_number(row.max) - answer.part.points) < 1e-4):
-            raise Refused(
-                f"it was marked out of {row.max or 'nothing'}, and is out of {answer.part.points:g}"
-            )
+        if not math.isclose(_number(row.max), points := answer.part.points, abs_tol=1e-4):
+            raise Refused(f"it was marked out of {row.max or 'nothing'}, and is out of {points:g}")
         return answer
 
+    @cached_property
+    def _loosely_keyed(self) -> dict[tuple[str, ...], list[Answer]]:
+        found = defaultdict(list)
+        for key, answer in self.answers.items():
+            found[_loosely(key)].append(answer)
+        return found
+
     def _enter(self, marker: str, row: Returned, answer: Answer) -> bool:
+        """Return whether the row is new. One that was loaded before undoes nothing that came since."""
         grade, points = answer.grade, _points(row, answer)
         earlier = [it for it in markings_of(self.book.db, grade.notebook_id) if it.question == grade.name]
         current = [it for it in earlier if it.answer == answer.tag]
-        own = [it for it in current if it.marker == marker]
-        is_repeat = bool(own) and (own[-1].points, own[-1].comment) == (points, row.comment)
-        if (is_repeat or any(it.file == row.file for it in own)) and not self.overrule:
+        has_mark = grade.manual_score is not None and (
+            not grade.needs_manual_grade or any(it.is_in_dispute for it in current)
+        )
+        is_decisive = self.overrule or (points is not None and not has_mark)
+        own = [it for it in current if it.marker == marker and not is_decisive]
+        is_same_mark = bool(own) and own[-1].points == points
+        if any(it.file == row.file for it in own) or (is_same_mark and own[-1].comment == row.comment):
             return False
+
         new = Marking(notebook_id=grade.notebook_id, question=grade.name, marker=marker, file=row.file)
-        new.answer, new.points, new.comment, new.counted = answer.tag, points, row.comment, True
-        if own and own[-1].points == points and not self.overrule:  # only the comment is new
-            new.counted = own[-1].counted
-        elif points is not None:
-            self._score(new, answer, earlier, row)
+        new.answer, new.points, new.comment = answer.tag, points, row.comment
+        new.counted = own[-1].counted if is_same_mark else True
+        if points is not None and not is_same_mark:
+            settle([it for it in earlier if is_decisive or it.marker == marker])
+            self._score(new, grade, current, row, has_mark)
         if new.counted:
-            self._comment(new, answer, earlier)
+            self._comment(new, earlier)
         self.book.db.add(new)
         return True
 
-    def _score(self, new: Marking, answer: Answer, earlier: list[Marking], row: Returned) -> None:
-        grade = answer.grade
-        current = [it for it in earlier if it.answer == new.answer]
-        score = grade.manual_score
-        stands = score is not None and (
-            not grade.needs_manual_grade or any(it.is_in_dispute for it in current)
-        )
-        backers = {it.marker: it.points for it in current if it.counted and it.points is not None}
-        others = [who for who, points in backers.items() if points == score and who != new.marker]
-        settle([it for it in earlier if self.overrule or it not in current or it.marker == new.marker])
-        about = f"{row.where} ({row.student}, {row.question})"
-        if stands and score != new.points:
-            if not self.overrule and (others or giver(score, current) != new.marker):
-                new.counted, new.is_in_dispute, grade.needs_manual_grade = False, True, True
-                self.problems.append(f"{about}: {disagreement(score, [*current, new])}")
+    def _score(
+        self, new: Marking, grade: api.Grade, current: list[Marking], row: Returned, has_mark: bool
+    ) -> None:
+        """Give the score, unless somebody else has given another."""
+        if has_mark and (score := grade.manual_score) != new.points:
+            if not self.overrule and givers(score, current) != [new.marker]:
+                new.counted, new.is_in_dispute = False, True
+                grade.needs_manual_grade = self.has_disputes = True
+                self.problems.append(f"{row.about}: {disagreement(score, [*current, new])}")
                 return
-            self.changes.append(f"{about}: {score:g} becomes {new.points:g}")
+            self.changes.append(f"{row.about}: {score:g} becomes {new.points:g}")
         grade.manual_score = new.points
         settle([it for it in current if it.points == new.points])
         grade.needs_manual_grade = any(it.is_in_dispute for it in current)
 
-    def _comment(self, new: Marking, answer: Answer, earlier: list[Marking]) -> None:
+    def _comment(self, new: Marking, earlier: list[Marking]) -> None:
         """Replace the marker's own comment, and those on an older answer or an overruled mark."""
         comment = (
             self.book.db.query(api.Comment).filter_by(notebook_id=new.notebook_id, name=new.question).one()
@@ -124,17 +132,20 @@ class Loader:
 def _points(row: Returned, answer: Answer) -> float | None:
     if not row.points:
         return None
-    text = f"0{row.points}" if row.points[0] in ".," else row.points
-    if not NUMBER.fullmatch(text):
-        raise Refused(f"{row.points!r} is not a number from 0 to {answer.part.points:g}")
-    if as_number(text) > answer.part.points:
-        raise Refused(f"{row.points} is out of range: the most is {answer.part.points:g}")
-    return as_number(text)
+    if math.isnan(points := _number(row.points)):
+        raise Refused(f"{row.points!r} is not a number")
+    if not 0 <= points <= answer.part.points:
+        raise Refused(f"{row.points} is out of range: give from 0 to {answer.part.points:g}")
+    return points
 
 
-def _key(row: Returned) -> tuple[str, str, str]:
-    return row.student, row.lesson, row.question
+def _number(text: str) -> float:
+    """With either decimal mark. NaN if it is none."""
+    try:
+        return as_number(text)
+    except ValueError:
+        return math.nan
 
 
-def _loosely(key: tuple[str, ...]) -> list[str]:
-    return [text.lstrip("0").casefold() for text in key]
+def _loosely(key: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(text.lstrip("0").casefold() for text in key)

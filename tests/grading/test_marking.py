@@ -9,7 +9,19 @@ from kernelcourse.cli import main
 from kernelgrade.lesson import Part
 from kernelgrade.marking.answers import scheme_lines
 from kernelgrade.notebook import Cell
-from tests.grading.term import mark_by_hand, marker_rows, page, query, rows, solved, submit, writer
+from tests.grading.term import (
+    WRITTEN,
+    cell,
+    change_master,
+    mark_by_hand,
+    marker_rows,
+    page,
+    query,
+    rows,
+    solved,
+    submit,
+    writer,
+)
 
 TEXTS = {"007": "=It stays a line, for any λ.", "bo": "More data\ncures it.", "cy": 'Add "x²"; then fit.'}
 
@@ -50,7 +62,7 @@ def test_rows_go_in_as_a_spreadsheet_saves_them_and_bad_ones_are_named(course, g
     assert marking.blank.keys() == TEXTS.keys() and marking.blank["007"]["answer"].startswith("'=It stays")
     for points, changes, told in [
         ("3", {}, "row 2 (bo, why_a_line_fails): 3 is out of range"),
-        ("-1", {}, "'-1' is not a number from 0 to 2"),
+        ("-1", {}, "-1 is out of range"),
         ("01-Feb", {}, "not a number"),
         ("1", {"max": "3"}, "marked out of 3, and is out of 2"),
         ("1", {"answer": marking.blank["cy"]["answer"]}, "has changed"),
@@ -116,6 +128,15 @@ def test_marker_may_revise_and_an_old_file_or_answer_undoes_nothing(course, grad
     assert "Held back" not in grade("--accept", "007")
     assert scores(course)["cy"] == "2"
     assert "from Ben" in page(course, "cy") and "Go on." not in page(course, "cy")
+
+
+def test_answer_is_marked_again_once_its_points_change(course, grade, marking):
+    marking("--load", old := filled(marking, "Ann.csv", {"bo": (2, "")}))
+    grade()
+    change_master(course, lambda master: cell(master, WRITTEN).metadata.nbgrader.update(points=3))
+    assert "changed after it was marked" in grade() and "is out of 3" in marking("--load", old)
+    marking("--load", filled(marking, "Ann.csv", {"bo": (2, "")}, max=3))
+    assert "Held back" not in grade()
 
 
 def test_new_split_keeps_each_markers_answers_and_their_work(course, grade, marking):
