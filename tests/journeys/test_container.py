@@ -32,7 +32,9 @@ def test_files_of_the_image_grade_a_download_from_the_clone(tmp_path):
     env = {"PYTHONPATH": str(site), "CLONE": str(clone)}
     enter = sys.executable, source / "enter.py"
     term.run(volume, *enter, *term.GRADE, "downloaded/week", env=env)
-    term.run(volume, *enter, *term.MARKING, env=env)
+    term.change_master(volume, lambda master: master.cells.pop())
+    assert term.run(volume, *enter, *term.MARKING, env=env).count("was edited") == 1
+    assert len(list(clone.glob("grades/edited-*.ipynb"))) == 1
     assert term.rows(clone)["ann"]["auto_score"] == "7"
     assert "It stays a line." in (clone / "grades/marking/instructor.html").read_text("utf-8")
     assert (volume / "gradebook.db").exists() and not (volume / "solutions").is_symlink()
