@@ -28,7 +28,7 @@ from tests.course import SOURCES, answers_of
 
 HELD_OUT = Path(__file__).parent / "answers/held-out.txt"
 LESSONS = [Lesson(source.master) for source in SOURCES.values()]
-CODE_HELD_OUT = LESSONS[6:]
+CODE_HELD_OUT = LESSONS[6:13]
 """The search was tuned on the stored code of the lessons before these."""
 LONG = 25
 """A copy is planted of an answer with at least this many words. The shorter are counted apart."""

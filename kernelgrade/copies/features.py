@@ -10,8 +10,9 @@ Features = set[tuple[str, ...]]
 WORD = re.compile(r"[^\W_]+")
 STEM = 5
 """Words are the same if they start with the same five letters."""
+LONG_STRING = r"\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''"
 TOKEN = re.compile(
-    r"(?P<remark>#[^\n]*|\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)''')|(?P<string>\"[^\"\n]*\"|'[^'\n]*')"
+    rf"(?P<remark>#[^\n]*|(?m:^)[ \t]*(?:{LONG_STRING}))|(?P<string>{LONG_STRING}|\"[^\"\n]*\"|'[^'\n]*')"
     r"|(?P<attribute>\.[^\W\d]\w*)|(?P<name>[^\W\d]\w*)|\d+\.?\d*|\*\*|[-+*/=!<>]=|[^\s\\]|\n"
 )
 FIXED_NAMES = {*keyword.kwlist, *dir(builtins), "np", "kc", "scipy", "math"}

@@ -27,7 +27,10 @@ def same_wording(texts: list[Features], students: int) -> Array:
     held = incidence(texts)
     distinct = list({frozenset(text): row for row, text in enumerate(texts[:students])}.values())
     others = (held[distinct].sum(axis=0) - 1).clip(1)
-    amounts = shared(held, 1 - np.log(others) / np.log(max(len(distinct), 30)))
+    crowd = max(
+        len(distinct) / 10, 30
+    )  # what this many students write, such as a formula, counts for nothing
+    amounts = shared(held, (1 - np.log(others) / np.log(crowd)).clip(0))
     shares = amounts / np.minimum.outer(amounts.diagonal(), amounts.diagonal()).clip(1)
     return shares * ((shares >= WORDING_SHARE) & (amounts >= WORDING_AMOUNT))
 

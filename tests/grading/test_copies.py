@@ -38,6 +38,15 @@ def test_short_right_answers_are_alike_by_nature():
     assert not any(flagged(usual(count)) for count in (0, 1, 2, 5, 150))
 
 
+def test_derivation_that_many_students_write_is_no_copy():
+    steps = " ".join(f"x{i} y{i}" for i in range(40))
+    assert not flagged([Work(str(i), {WRITTEN: f"As a{i}, {steps}"}) for i in range(40)])
+    returned = {"ridge_weights": f'def ridge_weights():\n    return """\n{steps}\n"""'}
+    documented = {"ridge_weights": f'def ridge_weights():\n    """\n{steps}\n"""'}
+    assert not flagged([Work("a", returned), Work("b", returned)])
+    assert flagged([Work("a", documented), Work("b", documented)]) == {("a", "b", "the same comments")}
+
+
 def test_unusual_code_is_found_under_other_names():
     copy = disguised(ODD, random.Random(0))
     assert "slope" not in copy and token_runs(copy) == token_runs(ODD)
