@@ -32,7 +32,7 @@ def grade(options: Namespace, sandbox: Sandbox) -> None:
     lesson = masters(course.root, [options.lesson])[0].stem if options.lesson else None
     table = Table(options.gradebook) if options.gradebook else None
     groups = read_groups(options.groups) if options.groups else None
-    filled = options.out / "gradebook.csv"
+    filled, zipped = options.out / "gradebook.csv", options.out / "feedback.zip"
     with course.opened() as book:
         intake = plan_intake(course, options.path, table, lesson)
         upload = intake.sheet and Upload(
@@ -45,6 +45,7 @@ def grade(options: Namespace, sandbox: Sandbox) -> None:
         for (student, name), owner in former_owners(course).items():
             book.hand_over(student, name, owner)
 
+        zipped.unlink(missing_ok=True)  # if this run stops short, last week's must not pass for its own
         returned = _lesson_to_return(course, intake.lessons)
         feedback = FeedbackZip(returned, options.provisional) if options.feedback else None
         report, grader = TermReport(course, options.out, feedback), Grader(course, sandbox)
@@ -65,11 +66,7 @@ def grade(options: Namespace, sandbox: Sandbox) -> None:
         elif filled.exists():
             say([f"{filled} is from an earlier run. Give --gradebook to bring it up to date."])
         if feedback:
-            say(feedback.write(options.out / "feedback.zip"))
-        else:
-            (options.out / "feedback.zip").unlink(
-                missing_ok=True
-            )  # an older one must not pass for this run's
+            say(feedback.write(zipped))
         say([*report.tasks(), f"Start with {options.out / 'report.html'}. The grades are beside it."])
 
 

@@ -103,7 +103,10 @@ class TermReport:
         """What is left for the instructor to do."""
         rows, tasks = [row for row in self._rows.values() if row.lesson in self.course.lessons], []
         if waiting := sum(not row.is_marked for row in rows):
-            tasks.append(f"{waiting} with an answer to mark: run `kernelcourse marking`, then grade again.")
+            tasks.append(
+                f"{waiting} with an answer to mark: use `kernelcourse marking` or Formgrader, "
+                "then grade again."
+            )
         if held := sum(bool(row.doubts) for row in rows):
             tasks.append(
                 f"{held} held back from the class sheet. Look at each, and give its score in "
