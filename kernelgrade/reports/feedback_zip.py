@@ -18,8 +18,7 @@ NO_MARKDOWN = {ord(sign): f"&#{ord(sign)};" for sign in "\n$\\`@"}
 class FeedbackZip:
     def __init__(self, lesson: str, is_provisional: bool) -> None:
         self.lesson, self.is_provisional = lesson, is_provisional
-        self.content = io.BytesIO()
-        self.archive = ZipFile(self.content, "w", ZIP_DEFLATED)
+        self.files: dict[str, bytes] = {}
         self.unsettled = 0
         self.unnamed: list[str] = []
         """The students whose files have no name that a bulk upload takes."""
@@ -35,13 +34,12 @@ class FeedbackZip:
         if not (path := lms.feedback_path(handed_in.file, handed_in.origin, self.lesson)):
             path = f"{submission.student}/{self.lesson}.html"
             self.unnamed.append(submission.student)
-        self.archive.writestr(path, _content(submission, Path(path).suffix.lower()))
+        self.files[path] = _content(submission, Path(path).suffix.lower())
 
     def write(self, path: Path) -> list[str]:
         """Write the zip, and return what to tell the instructor."""
-        count = len(self.archive.namelist())
-        self.archive.close()
-        write_atomically(path, self.content.getvalue())
+        write_atomically(path, _zipped(self.files))
+        count = len(self.files)
         waiting = f" {self.unsettled} more wait for a mark or a look." * bool(self.unsettled)
         said = [f"{path} has feedback on {self.lesson} for {count}.{waiting}"]
         if 0 < len(self.unnamed) < count:
@@ -56,14 +54,15 @@ def _content(submission: Submission, suffix: str) -> bytes:
     name = str(submission.name) or submission.student
     if suffix in (".html", ".zip"):
         page = feedback_page(submission, name).encode()
-        return page if suffix == ".html" else _zipped(f"{submission.lesson.name}-feedback.html", page)
+        return page if suffix == ".html" else _zipped({f"{submission.lesson.name}-feedback.html": page})
     body = feedback_page(submission, name, in_notebook=True).translate(NO_MARKDOWN)
     cell = {"cell_type": "markdown", "id": "feedback", "metadata": {"editable": False}, "source": body}
     notebook = {"cells": [cell], "metadata": {"kernelspec": KERNEL}, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, ensure_ascii=False).encode()
 
 
-def _zipped(name: str, content: bytes) -> bytes:
-    with ZipFile(file := io.BytesIO(), "w") as archive:
-        archive.writestr(name, content)
+def _zipped(files: dict[str, bytes]) -> bytes:
+    with ZipFile(file := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
     return file.getvalue()

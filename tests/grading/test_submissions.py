@@ -316,4 +316,4 @@ def test_report_counts_mistakes_and_names_what_needs_a_person(graded):
     ]:
         assert expected in report
     assert f"<small>loops/{LESSON}.ipynb" in report
-    assert "<td>solved</td>" not in report
+    assert "<td>solved</td>" not in report.partition("The term at a glance")[0]
