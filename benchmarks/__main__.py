@@ -18,6 +18,7 @@ PARTS = (
     "models",
     "large_data",
     "grading",
+    "copies",
 )
 
 parser = argparse.ArgumentParser(description=__doc__)

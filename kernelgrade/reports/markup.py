@@ -23,7 +23,8 @@ _tex = LatexToMathML(allow_unreliable_rendering=True, macros={"bm": r"\boldsymbo
 
 
 @lru_cache(maxsize=200)
-def to_html(markdown: str) -> Markup:
+def to_html(markdown: str, keeps_tex: bool = False) -> Markup:
+    """With `keeps_tex`, the formulas are left for a notebook to typeset."""
     if len(markdown) > MAX_TEXT:
         return Markup("<pre>{}</pre>").format(markdown[: 5 * MAX_TEXT])
     formulas: list[str] = []
@@ -32,7 +33,8 @@ def to_html(markdown: str) -> Markup:
         if match["code"]:
             return match[0]
         displayed = match["dollars"] or match["brackets"] or match["environment"]
-        formulas.append(formula(displayed or match["dollar"] or match["parentheses"], bool(displayed)))
+        tex = displayed or match["dollar"] or match["parentheses"]
+        formulas.append((_delimited if keeps_tex else formula)(tex, bool(displayed)))
         return f"{PLACE}{len(formulas) - 1}{PLACE}"
 
     html = _render(MATHEMATICS.sub(set_aside, markdown.replace(PLACE, "")))
@@ -52,6 +54,11 @@ def formula(tex: str, is_displayed: bool = False) -> str:
     except LatexError:
         pass
     return f"<code>{escape(tex)}</code>"
+
+
+def _delimited(tex: str, is_displayed: bool) -> str:
+    dollars = "$$" if is_displayed else "$"
+    return f"{dollars}{escape(tex)}{dollars}"
 
 
 class _Renderer(mistune.HTMLRenderer):
