@@ -1,28 +1,49 @@
 """The one mechanism behind every widget: a figure in which only the changing artists are redrawn."""
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
-from math import log10
+from functools import partial
+from math import log
+from threading import Timer
 from typing import Any
 
 import ipywidgets as ui
-import numpy as np
+from IPython import get_ipython
+from IPython.display import DisplayHandle, display
 from markupsafe import Markup, escape
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from kernelcourse.exercises.calling import explain, plain
-from kernelcourse.exercises.comparison import require_array
-from kernelcourse.exercises.exercise import Function, Wrong
 from kernelcourse.widgets.figures import WIDTH, bundle, jpeg
+from kernelcourse.widgets.yours import Yours
+
+# A widget dies with its kernel, so a still copy follows it as an output of its own. This shows one of the two.
+# An untrusted notebook loses the style, but then JupyterLab does not try to show the widget either.
+ONE_OF_TWO = """<style>
+.jp-OutputArea-child:has(+ * .kc-still):not(:has(.kc-live:not(.jupyter-widgets-disconnected))),
+.jp-OutputArea-child:has(.kc-live:not(.jupyter-widgets-disconnected)) + :has(.kc-still) {display: none}
+</style>"""
+ROUND = [float(f"{digits}e{power}") for power in range(-20, 20) for digits in (1, 1.2, 1.5, 2, 2.5, *range(3, 9))]
 
 
-def log_slider(label: str, low: float, high: float, value: float) -> ui.FloatLogSlider:
-    digits = ".1e" if low < 1e-3 else ".3g"
-    return ui.FloatLogSlider(
-        value, min=log10(low), max=log10(high), step=0.05, description=label, readout_format=digits
-    )
+class LogSlider(ui.HBox, ui.ValueWidget):
+    """A slider that stops at round numbers, and a box in which to type any other."""
+
+    def __init__(self, label: str, low: float, high: float, value: float) -> None:
+        self.description, self.options = label, [low, *(it for it in ROUND if low < it < high), high]
+        handle = ui.SelectionSlider(options=self.options, description=label, readout=False)
+        handle.style.description_width = "initial"
+        box = ui.BoundedFloatText(value, min=low, max=high, tooltip=f"Type a value of {label}")
+        box.layout.width = "105px"
+        super().__init__([handle, box])
+        ui.link((box, "value"), (self, "value"))
+        ui.link((self, "value"), (handle, "value"), transform=(self._nearest_stop, float))
+
+    def _nearest_stop(self, value: float) -> float:
+        return min(self.options, key=lambda stop: abs(log(stop / value)))
+
+
+log_slider = LogSlider
 
 
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> ui.Widget:
@@ -34,32 +55,6 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
 def choice(label: str, options: Any) -> ui.Dropdown:
     """`options` is a list, or a dict from each name to its value."""
     return ui.Dropdown(options=options, description=label)
-
-
-class Yours:
-    """Calls the student's function, takes the course's result where that fails, and says which was drawn."""
-
-    def __init__(self, answer: Function | None) -> None:
-        self.answer, self.note = answer, ""
-
-    def __call__(self, *arguments: Any, expected: Any) -> Any:
-        """`expected` comes from the library or from a recording. A figure must not hold a solution."""
-        self.note = "Drawn with the course's code."
-        if self.answer is None:
-            return expected
-        name = getattr(self.answer, "__name__", "function")
-        try:
-            value = require_array(plain(self.answer(*deepcopy(arguments))), np.shape(expected))
-        except NotImplementedError:
-            self.note += f" Once you have written {name}, run this cell again to use yours."
-        except Wrong as wrong:
-            self.note += f" The result of your {name} cannot be drawn: {wrong.detail}."
-        except Exception as error:
-            self.note += f" Your {name} raised {explain(error, self.answer)}"
-        else:
-            self.note = f"Drawn with your {name}."
-            return value
-        return expected
 
 
 class Live(ui.VBox):
@@ -92,15 +87,20 @@ class Live(ui.VBox):
         picture, caption = self.draw()
         self.image = ui.Image(value=picture, format="jpeg", width=WIDTH, layout={"max_width": "100%"})
         self.caption = (ui.HTMLMath if isinstance(caption, Markup) else ui.HTML)(self.as_html(caption))
+        self.still: DisplayHandle | None = None
+        self.pause = Timer(0, self.update_still)
         for control in controls.values():
-            control.style.description_width = "initial"
+            if hasattr(control, "style"):
+                control.style.description_width = "initial"
             control.layout.width = f"{WIDTH // 2 - 10}px"
             control.observe(self.refresh, "value")
         bar = ui.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
         super().__init__([bar, self.image, self.caption], layout={"max_width": f"{WIDTH + 10}px"})
+        self.add_class("kc-live")
 
     def draw(self) -> tuple[bytes, str]:
-        caption = self.update(**{name: control.value for name, control in self.controls.items()})
+        update = partial(self.update, **{name: control.value for name, control in self.controls.items()})
+        caption = self.yours.draw(update) if self.yours else update()
         self.canvas.restore_region(self.background)
         for artist in self.moving:
             self.figure.draw_artist(artist)
@@ -109,14 +109,51 @@ class Live(ui.VBox):
     def refresh(self, _: object = None) -> None:
         self.image.value, caption = self.draw()
         self.caption.value = self.as_html(caption)
+        if self.still:  # it can wait until the slider rests
+            self.pause.cancel()
+            self.pause = Timer(0.25, self.update_still)
+            self.pause.start()
 
     def as_html(self, caption: str) -> str:
         # An Image widget has no alt attribute, so the text alternative stands in an empty element.
-        note = Markup("<br><small>{}</small>").format(self.yours.note) if self.yours else ""
+        note = f'<br><small style="white-space:pre-line">{self.yours.note}</small>' if self.yours else ""
         alt = f'<span role="img" aria-label="{escape(self.alt)}"></span>'
         return f'{alt}<div style="line-height:1.5">{escape(caption)}{note}</div>'
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The widget, with its first picture for a reader who has no kernel."""
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The still copy: the settings, the picture and its caption, for a reader who has no kernel."""
         data, metadata = bundle(bytes(self.image.value), self.alt)
-        return super()._repr_mimebundle_(**options) | data, metadata
+        settings = "; ".join(map(_setting, self.controls.values()))
+        data["text/html"] = (
+            f'{ONE_OF_TWO}<div class="kc-still"><p><b>A saved picture.</b> To make it live, choose '
+            f"<i>Run → Run All Cells</i>.<br>{escape(settings)}</p>{data['text/html']}{self.caption.value}</div>"
+        )
+        return data, metadata
+
+    def _ipython_display_(self) -> None:
+        display(super()._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+        data, metadata = self._repr_mimebundle_()
+        self.still = display(data, metadata=metadata, raw=True, display_id=True)
+        if self.yours:
+            _shown[self.yours.name, self.alt, *self.controls] = self
+            get_ipython().events.register("post_run_cell", _follow_answers)
+
+    def update_still(self) -> None:
+        data, metadata = self._repr_mimebundle_()
+        self.still.update(data, metadata=metadata, raw=True)
+
+
+_shown: dict[tuple[str, ...], Live] = {}
+"""The newest copy of each figure that runs a student's function."""
+
+
+def _follow_answers(_: object) -> None:
+    """After each cell, redraw the figures whose function it has redefined."""
+    for live in _shown.values():
+        if live.yours and live.yours.is_redefined():
+            live.refresh()
+
+
+def _setting(control: ui.ValueWidget) -> str:
+    value = getattr(control, "label", control.value)
+    return f"{control.description}: {format(value, 'g' if isinstance(value, float) else '')}"

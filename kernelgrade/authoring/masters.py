@@ -9,6 +9,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from kernelgrade.authoring.predictions import read_prediction
 from kernelgrade.running.names import BACK_DOORS, names_in
 
 UNSEEN_NAMES = re.compile(r"import \*|%pylab|%run")
@@ -37,6 +38,10 @@ def checked_exercise(cell: NotebookNode) -> str | None:
     return match[1] if match and cell.metadata.get("nbgrader", {}).get("grade") else None
 
 
+def is_lesson_text(cell: NotebookNode) -> bool:
+    return cell.cell_type == "markdown" and not cell.metadata.get("nbgrader", {}).get("solution")
+
+
 class CheckMaster(NbGraderPreprocessor):
     """The first step of every release, Formgrader's included."""
 
@@ -49,6 +54,8 @@ class CheckMaster(NbGraderPreprocessor):
             try:
                 _check_markers(cell)
                 _check_test(cell)
+                if is_lesson_text(cell):
+                    read_prediction(cell.source)
                 if cell.cell_type == "code" and not any(UNSEEN_NAMES.search(source) for source in code):
                     _check_names(cell, defined)
             except ValueError as error:

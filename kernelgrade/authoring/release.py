@@ -7,9 +7,19 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from kernelgrade.authoring.masters import CheckMaster
+from kernelgrade.authoring.masters import CheckMaster, is_lesson_text
+from kernelgrade.authoring.predictions import read_prediction
 from kernelgrade.notebook import cell_digest, release_digest
 from kernelgrade.storage import FORMAT
+
+
+class FoldPredictions(NbGraderPreprocessor):
+    """Hide each prediction's replies and explanation until the reader makes a choice."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: dict, index: int) -> tuple[NotebookNode, dict]:
+        if is_lesson_text(cell) and (prediction := read_prediction(cell.source)):
+            cell.source = prediction.folded()
+        return cell, resources
 
 
 class RecordRelease(NbGraderPreprocessor):
@@ -34,6 +44,7 @@ STEPS = (
     steps.ClearOutput,
     steps.ClearHiddenTests,
     steps.ClearMarkScheme,
+    FoldPredictions,
     steps.ComputeChecksums,
     steps.CheckCellMetadata,
     RecordRelease,

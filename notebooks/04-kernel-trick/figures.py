@@ -82,7 +82,7 @@ def truncation(krr_fit: Function | None = None) -> Live:
     """Ridge on the first D features of the any-degree kernel, against kernel ridge on all of them."""
     x, y = datasets.wave(30)
     lam, most = 1e-4, 80
-    fit = Yours(krr_fit)
+    fit = Yours(krr_fit, "The solid curve comes from your {}, and the dashed one from the course's code.")
     powers, grid_powers = Monomials(most - 1)(x), Monomials(most - 1)(GRID)
     gaps = {"xlabel": "features kept, D", "ylabel": "largest gap between the fits", "yscale": "log"}
     figure, (left, right) = panels(FIT, gaps | {"xlim": (0, most + 1), "ylim": (1e-13, 10)})

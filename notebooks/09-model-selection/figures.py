@@ -74,7 +74,7 @@ def two_errors() -> Live:
 
 
 def folds(kfold_error: Function | None = None) -> Live:
-    yours = Yours(kfold_error)
+    yours = Yours(kfold_error, "The error over all five folds comes from your {}, and the rest from the course's code.")
     figure, (axes,) = panels(FIT)
     x, y, line = _wave(axes)
     held = dots(axes, [], [], color=RED, marker="s", ms=6, label="held out")
@@ -102,7 +102,7 @@ def folds(kfold_error: Function | None = None) -> Live:
 
 def error_map(loo_residuals: Function | None = None) -> Live:
     """The leave-one-out error over (λ, ℓ), beside the fit at one place on the map."""
-    yours = Yours(loo_residuals)
+    yours = Yours(loo_residuals, "The residuals and their error come from your {}, and the rest from the course's code.")
     logs = {"xscale": "log", "yscale": "log", "xlim": (1e-7, 1), "ylim": (0.01, 10)}
     figure, (left, right) = panels({"xlabel": "λ", "ylabel": "ℓ"} | logs, FIT)
     x, y, line = _wave(right)
@@ -147,7 +147,7 @@ def _noise() -> tuple[Array, Array, Array]:
 
 def leak(pipeline_error: Function | None = None) -> Live:
     """Pure noise, cross-validated with its columns chosen before the split and after it."""
-    yours = Yours(pipeline_error)
+    yours = Yours(pipeline_error, "The orange ring comes from your {}, and the curves from the course's code.")
     X, y, numbers = _noise()
     best_first = np.argsort(-abs(y @ X))
     figure, (axes,) = panels(
@@ -166,15 +166,19 @@ def leak(pipeline_error: Function | None = None) -> Live:
     honest = find("pipeline_error").drawn
     axes.plot(KEEPS, honest, color=BLUE, label="columns chosen inside each fold")
     now = dots(axes, [], [], ms=6)
+    ring = dots(axes, [], [], ms=11, mfc="none", mec=ORANGE, mew=2)
     legend(figure)
 
     def update(keep: int) -> str:
-        errors = leaks[keep - 1], yours(X, y, 0.1, numbers, keep, expected=honest[keep - 1])
+        errors = leaks[keep - 1], honest[keep - 1]
+        own = yours(X, y, 0.1, numbers, keep, expected=errors[1])
         now.set_data([keep, keep], errors)
-        return f"Cross-validated error: {errors[0]:.2f} with the leak, {errors[1]:.2f} without."
+        ring.set(data=([keep], [own]), visible=yours.is_in_use)
+        caption = f"Cross-validated error: {errors[0]:.2f} with the leak, {errors[1]:.2f} without."
+        return caption + f" Yours gives {own:.2f}." * yours.is_in_use
 
     alt = (
         "Cross-validated error on pure noise against the number of columns kept. With the leak it falls far "
         "below the variance of y. Without the leak it does not."
     )
-    return Live(figure, [now], update, alt=alt, yours=yours, keep=slider("columns kept", 1, 40, 1))
+    return Live(figure, [now, ring], update, alt=alt, yours=yours, keep=slider("columns kept", 1, 40, 1))

@@ -84,7 +84,7 @@ def probability_map(logistic_gradient: Function | None = None) -> Live:
     measurements, species = datasets.penguins()
     X, y = measurements[:, :2], np.where(species == "Chinstrap", 1.0, -1.0)
     train = np.arange(len(y)) % 3 == 0
-    gradient = Yours(logistic_gradient)
+    gradient = Yours(logistic_gradient, "The gradient comes from your {}, and the rest from the course's code.")
 
     figure, (axes,) = panels(BILLS, height=340)
     plane = Plane(axes, limits=(0, 1), solid=0.5, dashed=(0.1, 0.9))
@@ -101,9 +101,8 @@ def probability_map(logistic_gradient: Function | None = None) -> Live:
         model = models.KernelLogistic(kernel, lam).fit(fitted, y[train])
         plane.show(model.probability(grid))
         margins = y[~train] * model.decision_function(held_out)
-        zero = np.zeros(len(fitted))
-        yours = gradient(model.coef_, kernel(fitted), y[train], lam, expected=zero)
-        slope = "" if yours is zero else f" Length of your gradient at this fit: {np.linalg.norm(yours):.0e}."
+        yours = gradient(model.coef_, kernel(fitted), y[train], lam, expected=np.zeros(len(fitted)))
+        slope = f" Length of your gradient at this fit: {np.linalg.norm(yours):.0e}." * gradient.is_in_use
         return (
             f"Our bird is a Chinstrap with probability {sigmoid(model.decision_function(bird))[0]:.2f}. "
             f"On the {len(margins)} held-out birds: {np.sum(margins <= 0)} errors, average loss "
@@ -140,7 +139,7 @@ def tube(epsilon_insensitive_loss: Function | None = None) -> Live:
     x, clean = datasets.wave(50, noise=0.15)
     kernel, lam, spoiled = RBF(0.3), 0.005, np.argmin(abs(x + 0.3))
     grid = np.linspace(-1, 1, 150)
-    loss = Yours(epsilon_insensitive_loss)
+    loss = Yours(epsilon_insensitive_loss, "The average loss comes from your {}, and the rest from the course's code.")
 
     figure, (left, right) = panels(
         {"xlabel": "x", "ylabel": "y", "xlim": (-1.05, 1.05), "ylim": (-2, 4.5)},

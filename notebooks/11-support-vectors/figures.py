@@ -158,8 +158,8 @@ def boundary(svc_fit: Function | None = None) -> Live:
         update,
         alt=alt,
         yours=fit,
-        lam=log_slider("λ", 1e-4, 1, 10**-2.5),
-        lengthscale=log_slider("ℓ", 0.1, 10**0.5, 10**-0.15),
+        lam=log_slider("λ", 1e-4, 1, 0.003),
+        lengthscale=log_slider("ℓ", 0.1, 3, 0.7),
     )
 
 

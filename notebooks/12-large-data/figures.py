@@ -1,6 +1,5 @@
 """Figures of lesson 12: kernels on large data."""
 
-from functools import wraps
 from time import perf_counter
 from typing import Any
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from kernelcourse import datasets
 from kernelcourse.arrays import Array
-from kernelcourse.exercises.calling import plain
 from kernelcourse.exercises.comparison import row_products
 from kernelcourse.exercises.exercise import Function
 from kernelcourse.kernels import RBF, FourierFeatures, Nystrom
@@ -43,18 +41,13 @@ def charts(models: dict[str, Any] | None = None) -> Still:
     return Still(figure, "Maps of winding ridges and troughs: " + "; ".join(drawn).replace("\n", ", ") + ".")
 
 
-def _gram_of(features: Function) -> Function:
-    """FFᵀ in place of F: it is the same for every right answer."""
-    return wraps(features)(lambda K_nm, K_mm: row_products(plain(features(K_nm, K_mm)), K_nm))
-
-
 def landmarks(nystrom_features: Function | None = None) -> Live:
     """Ridge regression on the Nyström features of the first m of 80 points, beside the exact fit."""
     n, lam = 80, 1e-3
     x, y = datasets.wave(n)
     grid = np.linspace(-1, 1, 120)
     both = np.concatenate([x, grid])
-    gram = Yours(nystrom_features and _gram_of(nystrom_features))
+    gram = Yours(nystrom_features, "The blue curves come from your {}, and the exact fit from the course's code.")
 
     along = {"xlabel": "x", "xlim": (-1, 1), "xticks": [-1, -0.5, 0, 0.5, 1]}
     figure, (left, right) = panels(
@@ -72,7 +65,7 @@ def landmarks(nystrom_features: Function | None = None) -> Live:
     def update(m: int, lengthscale: float) -> str:
         kernel = RBF(lengthscale)
         F = Nystrom(kernel, x[:m])(both)
-        K = gram(kernel(both, x[:m]), kernel(x[:m]), expected=F @ F.T)
+        K = gram(kernel(both, x[:m]), kernel(x[:m]), expected=F @ F.T, invariant=row_products)
         curve = K[n:, :n] @ np.linalg.lstsq(K[:n, :n] + n * lam * np.eye(n), y)[0]
         target = KernelRidge(kernel, lam).fit(x, y).predict(grid)
         fit.set_data(grid, curve)

@@ -35,8 +35,8 @@ def polynomial_fit(monomial_features: Function | None = None) -> Live:
     x, y = datasets.wave(15, seed=9)
     x_held, y_held = datasets.wave(200, seed=1)
     grid, highest = np.linspace(-1, 1, 200), 14
-    Phi, Phi_held = Monomials(highest)(x), Monomials(highest)(x_held)
-    features = Yours(monomial_features)
+    everywhere, ends = np.r_[x, x_held, grid], [len(x), len(x) + len(x_held)]
+    powers, features = Monomials(highest)(everywhere), Yours(monomial_features)
 
     figure, (left, right) = panels(
         {"xlabel": "x", "ylabel": "y", "xlim": (-1, 1), "ylim": (-2.5, 2.5), "xticks": (-1, 0, 1)},
@@ -58,17 +58,18 @@ def polynomial_fit(monomial_features: Function | None = None) -> Live:
     now = dots(right, [], [], ms=6)
     legend(figure)
 
-    def errors(degree: int, lam: float) -> Array:
-        w = Ridge(lam).fit(Phi[:, : degree + 1], y).coef_
-        return np.sqrt([np.mean((t - F[:, : len(w)] @ w) ** 2) for F, t in [(Phi, y), (Phi_held, y_held)]])
+    def fit(degree: int, lam: float) -> tuple[Array, Array, Array]:
+        """The weights, the curve on the grid, and the two errors."""
+        Phi = features(everywhere, degree, expected=powers[:, : degree + 1])
+        w = Ridge(lam).fit(Phi[: len(x)], y).coef_
+        f, f_held, f_grid = np.split(Phi @ w, ends)
+        return w, f_grid, np.sqrt([np.mean((y - f) ** 2), np.mean((y_held - f_held) ** 2)])
 
     def update(degree: int, lam: float) -> str:
-        both = np.r_[x, grid]
-        rows, grid_rows = np.split(features(both, degree, expected=Monomials(degree)(both)), [len(x)])
-        w = Ridge(lam).fit(rows, y).coef_
-        curve.set_data(grid, grid_rows @ w)
         degrees = range(degree + 1)
-        table = np.array([errors(p, lam) for p in degrees])
+        weights, curves, errors = zip(*(fit(p, lam) for p in degrees), strict=True)
+        w, table = weights[-1], np.array(errors)
+        curve.set_data(grid, curves[-1])
         training.set_data(degrees, table[:, 0])
         held.set_data(degrees, table[:, 1])
         now.set_data([degree, degree], table[degree])

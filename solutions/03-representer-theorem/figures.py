@@ -11,7 +11,7 @@ from scipy.linalg import null_space
 from kernelcourse.arrays import Array
 from kernelcourse.exercises.exercise import Function
 from kernelcourse.kernels import Linear, Monomials
-from kernelcourse.models import KernelRidge, Ridge
+from kernelcourse.models import KernelRidge
 from kernelcourse.proofs import representer_svd
 from kernelcourse.widgets.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, Still, dots, legend, panels
 from kernelcourse.widgets.live import Live, Yours, choice, log_slider, slider
@@ -198,7 +198,7 @@ def outside_the_span(dual_coefficients: Function | None = None) -> Live:
     left.axhline(0, color=GREY, lw=0.7)
     (legs,) = left.plot([], [], color=GREY, lw=2.5)
     (arrow,) = left.plot([], [], color=GREEN, marker="o", ms=5, markevery=[1], label="w, and its curve")
-    middle.plot(grid, Phi_grid @ Ridge(lam).fit(Phi, y).coef_, color=GREY, lw=1, label="the curve at t = 0")
+    (start,) = middle.plot([], [], color=GREY, lw=1, label="the curve at t = 0")
     points = dots(middle, x, y, ms=5, zorder=3, label="data")
     (curve,) = middle.plot([], [], color=GREEN)
     (losses,) = right.plot([], [], color=BLUE, label="average loss")
@@ -214,6 +214,7 @@ def outside_the_span(dual_coefficients: Function | None = None) -> Live:
         J = average + lam * squares
         legs.set_data([0, length, length], [0, 0, t])
         arrow.set_data([0, length], [0, t])
+        start.set_data(grid, Phi_grid @ w_span)
         curve.set_data(grid, Phi_grid @ W[-1])
         losses.set_data(amounts, average[:-1])
         totals.set_data(amounts, J[:-1])
@@ -228,5 +229,5 @@ def outside_the_span(dual_coefficients: Function | None = None) -> Live:
         "its values at the three data points. Right: the loss is level in t, and J is least at t = 0."
     )
     controls = {"t": slider("t", -3, 3, 0, 0.1), "loss": choice("loss", LOSSES)}
-    moving = [legs, arrow, curve, points, losses, totals, now]
+    moving = [legs, arrow, start, curve, points, losses, totals, now]
     return Live(figure, moving, update, alt=alt, yours=coefficients, **controls)

@@ -51,7 +51,7 @@ def bumps(rkhs_norm: Function | None = None) -> Live:
     (total,) = axes.plot([], [], color=INK, lw=2, label="their sum f")
     (bound,) = axes.plot([], [], color=RED, lw=0.8, ls="--", label="±‖f‖")
     legend(figure)
-    norm = Yours(rkhs_norm)
+    norm = Yours(rkhs_norm, "‖f‖ and the dashed lines come from your {}.")
 
     def update(lengthscale: float, **weights: float) -> str:
         kernel, coef = RBF(lengthscale), np.array(list(weights.values()))
@@ -116,7 +116,7 @@ def penalty(rkhs_norm: Function | None = None) -> Live:
     dots(axes, x, y, label="data")
     (fit,) = axes.plot([], [], color=BLUE, label="fit")
     legend(figure)
-    norm = Yours(rkhs_norm)
+    norm = Yours(rkhs_norm, "‖f‖ comes from your {}, and the fit from the course's code.")
 
     def update(lam: float) -> str:
         model = KernelRidge(kernel, lam).fit(x, y)

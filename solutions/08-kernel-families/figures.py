@@ -99,7 +99,6 @@ def smoothness(matern32_gram: Function | None = None) -> Live:
     yours = Yours(matern32_gram)
 
     def gram(nu: float, ell: float) -> Array:
-        yours.note = "Drawn with the course's code. Your function is tried at ν = 3/2."
         K = (RBF(ell) if nu == np.inf else Matern(nu, ell))(GRID)
         return yours(GRID, GRID, ell, expected=K) if nu == 1.5 else K
 
@@ -219,7 +218,7 @@ def one_family() -> Live:
     }
     alt = "A fit to the CO₂ record. It follows the yearly cycle or carries the rise forward, but not both."
     controls = {"family": choice("family", families), "ell": log_slider("ℓ", 0.1, 100, 0.3)}
-    return Live(figure, [line], update, alt=alt, yours=None, **controls)
+    return Live(figure, [line], update, alt=alt, **controls)
 
 
 def final_forecast(co2_forecast: Function | None = None) -> Live:
@@ -240,6 +239,6 @@ def final_forecast(co2_forecast: Function | None = None) -> Live:
         line.set_data(t[~past], f)
         return f"RMS error from {year} to the end of 2001: {_rms(f - ppm[~past]):.1f} ppm."
 
-    alt = "The later CO₂ readings, and a forecast that follows both their rise and their yearly cycle."
+    alt = "The later CO₂ readings, and a forecast. A good one follows both their rise and their yearly cycle."
     year = slider("fit before", FORECAST_YEARS[0], FORECAST_YEARS[-1], CUTOFF)
     return Live(figure, [line], update, alt=alt, yours=yours, year=year)
