@@ -1,6 +1,7 @@
 """Python time for one move of a control, in every widget. Each is set beside the peer of its kind."""
 
 from collections.abc import Iterator
+from functools import partial
 from statistics import median
 from time import perf_counter
 
@@ -11,9 +12,9 @@ from IPython.core.pylabtools import print_figure
 from benchmarks import peers
 from benchmarks.timing import Row, table
 from kernelcourse.widgets import lesson05
-from kernelcourse.widgets.live import Live
+from kernelcourse.widgets.live import Live, LogSlider
 from kernelcourse.widgets.maps import Shading
-from tests.figures import ends, figures
+from tests.figures import ends, figures, solutions
 
 LIMIT = 0.030
 
@@ -28,8 +29,8 @@ def peer_seconds(draw) -> float:
 
 
 def positions(control) -> list:
-    if hasattr(control, "base"):
-        return list(np.logspace(control.min, control.max, 9, base=control.base))
+    if isinstance(control, LogSlider):
+        return list(np.geomspace(*ends(control), 9))
     if hasattr(control, "min"):
         return list(dict.fromkeys(map(type(control.value), np.linspace(control.min, control.max, 9))))
     return (
@@ -66,6 +67,7 @@ def rows() -> Iterator[Row]:
     for name, make in figures():
         if make.__annotations__["return"] is not Live:
             continue
+        make = partial(make, *solutions(name).values())  # running a student's function takes time too
         is_map = any(isinstance(artist, Shading) for artist in make().moving)
         # The better of two sweeps, each on a new widget, so that no cache that a student lacks is warm.
         seconds = np.min([sweep(make()) for _ in range(2)], axis=0)

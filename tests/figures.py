@@ -3,6 +3,8 @@
 import inspect
 
 from kernelcourse.lessons import lesson_folders, load_module, short_name
+from kernelcourse.widgets.live import LogSlider
+from tests.course import LESSONS, SOURCES, define
 
 
 def figures():
@@ -16,8 +18,8 @@ def figures():
 
 def ends(control):
     """The extreme values of a control."""
-    if hasattr(control, "base"):
-        return [control.base**control.min, control.base**control.max]
+    if isinstance(control, LogSlider):
+        return [control.options[0], control.options[-1]]
     if hasattr(control, "min"):
         return [control.min, control.max]
     if hasattr(control, "options"):
@@ -25,3 +27,10 @@ def ends(control):
     if isinstance(control.value, bool):
         return [False, True]
     return ["", "<img src=x onerror=alert(1)> $\\frac{ é" + "z" * 300]
+
+
+def solutions(figure):
+    """The master's solution to each exercise that this figure can be given, by name."""
+    lesson = next(it for it in LESSONS if figure.startswith(f"{short_name(it)}."))
+    parameters = inspect.signature(dict(figures())[figure]).parameters
+    return {name: define(lesson, name) for name in parameters if name in SOURCES[lesson].points}

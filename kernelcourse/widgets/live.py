@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as ui
 from IPython import get_ipython
-from IPython.display import DisplayHandle, display
+from IPython.display import display, update_display
 from markupsafe import Markup, escape
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -17,13 +17,16 @@ from matplotlib.figure import Figure
 from kernelcourse.widgets.figures import WIDTH, bundle, jpeg
 from kernelcourse.widgets.yours import Yours
 
-# A widget dies with its kernel, so a still copy follows it as an output of its own. This shows one of the two.
+# A widget dies with its kernel, so a still copy follows it as a second output. This shows one of the two.
 # An untrusted notebook loses the style, but then JupyterLab does not try to show the widget either.
 ONE_OF_TWO = """<style>
 .jp-OutputArea-child:has(+ * .kc-still):not(:has(.kc-live:not(.jupyter-widgets-disconnected))),
 .jp-OutputArea-child:has(.kc-live:not(.jupyter-widgets-disconnected)) + :has(.kc-still) {display: none}
 </style>"""
-ROUND = [float(f"{digits}e{power}") for power in range(-20, 20) for digits in (1, 1.2, 1.5, 2, 2.5, *range(3, 9))]
+REVIVE = "<b>A saved picture.</b> To make it live, choose <i>Run → Run All Cells</i>."
+ROUND = [
+    float(f"{digits}e{power}") for power in range(-20, 20) for digits in (1, 1.2, 1.5, 2, 2.5, *range(3, 9))
+]
 
 
 class LogSlider(ui.HBox, ui.ValueWidget):
@@ -87,8 +90,7 @@ class Live(ui.VBox):
         picture, caption = self.draw()
         self.image = ui.Image(value=picture, format="jpeg", width=WIDTH, layout={"max_width": "100%"})
         self.caption = (ui.HTMLMath if isinstance(caption, Markup) else ui.HTML)(self.as_html(caption))
-        self.still: DisplayHandle | None = None
-        self.pause = Timer(0, self.update_still)
+        self.is_shown, self.pause = False, Timer(0, self.update_still)
         for control in controls.values():
             if hasattr(control, "style"):
                 control.style.description_width = "initial"
@@ -109,7 +111,7 @@ class Live(ui.VBox):
     def refresh(self, _: object = None) -> None:
         self.image.value, caption = self.draw()
         self.caption.value = self.as_html(caption)
-        if self.still:  # it can wait until the slider rests
+        if self.is_shown:  # the still copy can wait until the slider rests
             self.pause.cancel()
             self.pause = Timer(0.25, self.update_still)
             self.pause.start()
@@ -125,22 +127,23 @@ class Live(ui.VBox):
         data, metadata = bundle(bytes(self.image.value), self.alt)
         settings = "; ".join(map(_setting, self.controls.values()))
         data["text/html"] = (
-            f'{ONE_OF_TWO}<div class="kc-still"><p><b>A saved picture.</b> To make it live, choose '
-            f"<i>Run → Run All Cells</i>.<br>{escape(settings)}</p>{data['text/html']}{self.caption.value}</div>"
+            f'{ONE_OF_TWO}<div class="kc-still"><p>{REVIVE}<br>{escape(settings)}</p>'
+            f"{data['text/html']}{self.caption.value}</div>"
         )
         return data, metadata
 
     def _ipython_display_(self) -> None:
         display(super()._repr_mimebundle_() | {"text/plain": ""}, raw=True)
         data, metadata = self._repr_mimebundle_()
-        self.still = display(data, metadata=metadata, raw=True, display_id=True)
+        display(data, metadata=metadata, raw=True, display_id=self.model_id)
+        self.is_shown = True
         if self.yours:
             _shown[self.yours.name, self.alt, *self.controls] = self
             get_ipython().events.register("post_run_cell", _follow_answers)
 
     def update_still(self) -> None:
         data, metadata = self._repr_mimebundle_()
-        self.still.update(data, metadata=metadata, raw=True)
+        update_display(data, metadata=metadata, raw=True, display_id=self.model_id)
 
 
 _shown: dict[tuple[str, ...], Live] = {}

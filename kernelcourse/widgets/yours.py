@@ -52,7 +52,11 @@ class Yours:
             if not self.is_in_use:
                 return update()
             try:
-                with redirect_stdout(None), warnings.catch_warnings(action="ignore"), time_limit(self.seconds):
+                with (
+                    redirect_stdout(None),
+                    warnings.catch_warnings(action="ignore"),
+                    time_limit(self.seconds),
+                ):
                     return update()
             except (Exception, SystemExit, TooSlow, KeyboardInterrupt) as error:
                 self.problem, self.agreements = self._in_words(error), []

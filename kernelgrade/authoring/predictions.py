@@ -16,7 +16,7 @@ import re
 from dataclasses import dataclass
 
 MARK = "**Predict:**"
-RESEMBLANCE = re.compile(r"\*\*predict:?\*\*|^\s*[-*+] \[[ x]?\] .*\n +[-*+] ", re.I | re.M)
+RESEMBLANCE = re.compile(r"\*\*predict(:\*\*|\*\*:)|^\s*[-*+] \[x\] .*\n +[-*+] ", re.I | re.M)
 CHOICE = re.compile(r"- \[([ x])\] (\S.*)\n +- (\S.*)\n")
 BOX = "border: 1px solid #999999; border-radius: 4px; margin: 0 0 6px; padding: 4px 10px"
 
@@ -39,7 +39,7 @@ class Prediction:
     explanation: str
 
     def folded(self) -> str:
-        """The cell that students get. It needs no kernel and no script, so each choice holds the explanation."""
+        """The cell that students get. No script may run in it, so each choice holds the explanation."""
         explanation = _fold("The explanation, for when you have tried it below", self.explanation)
         boxes = [
             _fold(it.text, f"**{'Right' if it.is_right else 'Not so'}.** {it.reply}\n\n{explanation}", BOX)
@@ -49,7 +49,8 @@ class Prediction:
 
 
 def _fold(summary: str, body: str, style: str = "margin: 0") -> str:
-    return f'<details style="{style}">\n<summary style="cursor: pointer">{summary}</summary>\n\n{body}\n\n</details>'
+    head = f'<details style="{style}">\n<summary style="cursor: pointer">{summary}</summary>'
+    return f"{head}\n\n{body}\n\n</details>"
 
 
 def read_prediction(source: str) -> Prediction | None:
@@ -64,7 +65,11 @@ def read_prediction(source: str) -> Prediction | None:
     while match := CHOICE.match(rest):
         choices.append(Choice(match[2].strip(), match[3].strip(), match[1] == "x"))
         rest = rest[match.end() :]
-    if not 2 <= len(choices) <= 4 or rest[:1].strip() or re.search(r"^\s*[-*+] \[.?\] ", question + rest, re.M):
+    if (
+        not 2 <= len(choices) <= 4
+        or rest[:1].strip()
+        or re.search(r"^\s*[-*+] \[.?\] ", question + rest, re.M)
+    ):
         raise ValueError(
             "after its question and a blank line, a prediction needs two to four choices, each a line "
             "'- [ ] choice' and a line '  - reply', and then a blank line"

@@ -84,7 +84,9 @@ def probability_map(logistic_gradient: Function | None = None) -> Live:
     measurements, species = datasets.penguins()
     X, y = measurements[:, :2], np.where(species == "Chinstrap", 1.0, -1.0)
     train = np.arange(len(y)) % 3 == 0
-    gradient = Yours(logistic_gradient, "The gradient comes from your {}, and the rest from the course's code.")
+    gradient = Yours(
+        logistic_gradient, "The gradient comes from your {}, and the rest from the course's code."
+    )
 
     figure, (axes,) = panels(BILLS, height=340)
     plane = Plane(axes, limits=(0, 1), solid=0.5, dashed=(0.1, 0.9))
@@ -139,7 +141,9 @@ def tube(epsilon_insensitive_loss: Function | None = None) -> Live:
     x, clean = datasets.wave(50, noise=0.15)
     kernel, lam, spoiled = RBF(0.3), 0.005, np.argmin(abs(x + 0.3))
     grid = np.linspace(-1, 1, 150)
-    loss = Yours(epsilon_insensitive_loss, "The average loss comes from your {}, and the rest from the course's code.")
+    loss = Yours(
+        epsilon_insensitive_loss, "The average loss comes from your {}, and the rest from the course's code."
+    )
 
     figure, (left, right) = panels(
         {"xlabel": "x", "ylabel": "y", "xlim": (-1.05, 1.05), "ylim": (-2, 4.5)},

@@ -1,6 +1,6 @@
 """Figures of lesson 13: a kernel for splice junctions."""
 
-from typing import Any
+from numbers import Real
 
 import ipywidgets as ui
 import numpy as np
@@ -20,11 +20,16 @@ from kernelcourse.widgets.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, St
 from kernelcourse.widgets.live import Live, Yours, log_slider
 from kernelcourse.widgets.maps import Shading
 
-from .judges import LETTERS, SCORED, STEPS, Folds, shuffled_splice
+from .judges import LETTERS, SCORED, STEPS, ZERO, Folds, is_right, shuffled_splice
 
 KINDS = {"EI": "exon → intron", "IE": "intron → exon", "N": "neither"}
 COLOURS = dict(zip(LETTERS, (GREEN, BLUE, ORANGE, RED), strict=True))
 ALONG = {"xlabel": "position", "xlim": (-0.5, 59.5)}
+
+
+def _zeros(predictions: Array) -> str:
+    count = np.sum(abs(predictions) <= ZERO)
+    return f" {count:,} of the predictions are 0, up to rounding, and count as wrong." if count else ""
 
 
 def tuning(kernel: Kernel | None = None) -> Live:
@@ -47,8 +52,8 @@ def tuning(kernel: Kernel | None = None) -> Live:
     left.plot(lams, [100 * accuracy for accuracy in accuracies.values()], color=INK)
     right.axvline(0, color=GREY, lw=0.8)
     now = dots(left, [], [], ms=7)
-    hits = dots(right, [], [], color=BLUE, ms=2, label="right sign")
-    misses = dots(right, [], [], color=RED, marker="^", ms=3, label="wrong sign")
+    hits = dots(right, [], [], color=BLUE, ms=2, label="right")
+    misses = dots(right, [], [], color=RED, marker="^", ms=3, label="wrong")
     rows = np.argmax(kinds[:, None] == list(KINDS), axis=1) + np.random.default_rng(0).uniform(
         -0.35, 0.35, SCORED
     )
@@ -57,10 +62,10 @@ def tuning(kernel: Kernel | None = None) -> Live:
     def update(lam: float) -> str:
         f = predictions[lam].clip(-1.98, 1.98)
         now.set_data([lam], [100 * accuracies[lam]])
-        for marks, chosen in [(hits, f * y > 0), (misses, f * y <= 0)]:
+        for marks, chosen in [(hits, is_right(y, f)), (misses, ~is_right(y, f))]:
             marks.set_data(f[chosen], rows[chosen])
         return (
-            f"λ = {lam:g}: {accuracies[lam]:.2%} right. "
+            f"λ = {lam:g}: {accuracies[lam]:.2%} right.{_zeros(f)} "
             f"The best here is {accuracies[best]:.2%}, at λ = {best:g}. "
             + (
                 "The kernel is proved PSD."
@@ -103,9 +108,24 @@ def letter_map(letter_weights: Function | None = None) -> Live:
     )
 
 
+def _cross_validated(splice_kernel: Function | None) -> tuple[KernelRidge, float] | None:
+    """A design's model, not yet fitted, and its accuracy on the fixed folds. None if the design fails."""
+    sequences, _, y = (column[:SCORED] for column in shuffled_splice())
+    design = Yours(splice_kernel, seconds=20)
+
+    def score() -> tuple[KernelRidge, float] | None:
+        if not design.is_in_use:
+            return None
+        kernel, lam = design.answer()
+        require_psd(K := kernel(sequences), "kernel")
+        folds = Folds(K, y)
+        return KernelRidge(kernel, lam), folds.accuracy(folds.predictions(lam))
+
+    return design.draw(score)
+
+
 def standing(splice_kernel: Function | None = None) -> Still:
     """A design's accuracy on the fixed folds, at its own λ, among the steps of the marking."""
-    sequences, _, y = (column[:SCORED] for column in shuffled_splice())
     figure, (axes,) = panels(
         {
             "xlabel": "held-out accuracy (%), with the steps dotted",
@@ -117,16 +137,12 @@ def standing(splice_kernel: Function | None = None) -> Still:
     )
     steps = [100 * step for step in STEPS]
     axes.vlines(steps, -1, 1, GREY, ":", lw=1, zorder=3)
-    try:
-        kernel, lam = splice_kernel()  # type: ignore[misc]
-        require_psd(K := kernel(sequences), "kernel")
-        folds = Folds(K, y)
-        accuracy = folds.accuracy(folds.predictions(lam))
-    except Exception:  # not written yet, or broken: its check says which
-        verdict = "Your accuracy will show here once your design runs"
-    else:
-        verdict = f"Your design: {accuracy:.2%} right on the fixed folds, at λ = {lam:g}"
+    if scored := _cross_validated(splice_kernel):
+        model, accuracy = scored
+        verdict = f"Your design: {accuracy:.2%} right on the fixed folds, at λ = {model.lam:g}"
         axes.barh(0, 100 * accuracy, color=BLUE)
+    else:  # not written yet, or broken: its check says which
+        verdict = "Your accuracy will show here once your design runs"
     axes.set_title(verdict, fontsize=10)
     return Still(figure, f"{verdict}. The steps are at {', '.join(f'{step:g}%' for step in steps)}.")
 
@@ -152,20 +168,33 @@ def _preferences(model: KernelRidge, sequences: Array) -> Array:
     return f - f.mean(axis=1, keepdims=True)
 
 
-def junction(splice_kernel: Function | None = None) -> Still:
-    """Fit a design, test it on the sequences that were set aside, and draw the letters that it looks for."""
+def _closed(why: str) -> Still:
+    figure, (axes,) = panels({}, height=60)
+    axes.set_axis_off()
+    axes.text(0.5, 0.5, f"The test set stays closed.\n{why}", ha="center", va="center", fontsize=11)
+    return Still(figure, f"The test set stays closed. {why}")
+
+
+def junction(splice_kernel: Function | None = None, final: float | None = None) -> Still:
+    """Test a design on the sequences that were set aside, and draw the letters that it looks for.
+
+    `final` must be its accuracy on the fixed folds, in percent, so that no later draft is tested by accident.
+    """
+    if final is None:
+        return _closed("To open it, pass your last design's accuracy on the fixed folds as final=…")
+    if not (scored := _cross_validated(splice_kernel)):
+        return _closed("Your design does not run yet: see its check.")
+    model, accuracy = scored
+    if not (isinstance(final, Real) and abs(final - 100 * accuracy) < 0.051):
+        return _closed(
+            f"This design scores {accuracy:.2%}. If it is your last, write final={100 * accuracy:.2f}."
+        )
+
     sequences, kinds, y = shuffled_splice()
-
-    def fitted(design: Any) -> KernelRidge:
-        return KernelRidge(*design()).fit(sequences[:SCORED], y[:SCORED])
-
-    try:
-        model, whose = fitted(splice_kernel), "Your design"
-    except Exception:  # not written yet, or broken: its check says which
-        weak = Spectrum(4).compose(lambda words: [word[26:36] for word in words])  # the workbench's first
-        model, whose = fitted(lambda: (weak, 0.01)), "A weak design (yours does not run yet)"
-    accuracy = np.mean(y[SCORED:] * (model.kernel(sequences[SCORED:], model.X_) @ model.coef_) > 0)
-    verdict = f"{whose}: {accuracy:.1%} right on the {len(y) - SCORED:,} test sequences"
+    model.fit(sequences[:SCORED], y[:SCORED])
+    f = model.kernel(sequences[SCORED:], model.X_) @ model.coef_
+    verdict = f"Your design: {is_right(y[SCORED:], f).mean():.1%} right on the {len(f):,} test sequences."
+    verdict += _zeros(f).replace(" ", "\n", 1)
 
     figure, row = panels({}, {}, height=400)
     grid = figure.add_gridspec(2, 1)
@@ -179,7 +208,7 @@ def junction(splice_kernel: Function | None = None) -> Still:
         axes.set_title(name, fontsize=9)
     figure.suptitle(verdict, fontsize=10)
     alt = (
-        f"{verdict}. Two rows of letters, each as tall as it raises the prediction. A good design shows GT "
+        f"{verdict} Two rows of letters, each as tall as it raises the prediction. A good design shows GT "
         "just after an exon-intron junction, and AG just before an intron-exon one, after a run of C and T."
     )
     return Still(figure, alt)

@@ -30,6 +30,11 @@ NOISE = 0.002  # three sequences
 ZERO = 1e-12  # a prediction this small has no sign
 
 
+def is_right(y: Array, predictions: Array) -> Array:
+    """Which predictions have the sign of their label. One that is 0, up to rounding, has not."""
+    return y * predictions > ZERO
+
+
 def _is_built_in(kernel: Kernel) -> bool:
     return type(kernel).__module__.startswith("kernelcourse.kernels.") and all(
         map(_is_built_in, kernel.parts)
@@ -148,8 +153,7 @@ class Folds:
         return f
 
     def accuracy(self, predictions: Array) -> float:
-        """The share with the right sign. A prediction of 0, up to rounding, is not right."""
-        return float(np.mean(self.y * predictions > ZERO))
+        return float(np.mean(is_right(self.y, predictions)))
 
     def climbs_to(self, goal: float, lam: float, accuracy: float) -> bool:
         """Whether a power of ten on either side of `lam` reaches the goal before the accuracy falls."""

@@ -31,7 +31,9 @@ def shrinkage(ridge_weights: Function | None = None) -> Live:
     rng = np.random.default_rng(5)
     reports = income[:, None] + 0.01 * rng.standard_normal((len(income), 2))
     samples = rng.permutation(len(income))[:120].reshape(6, 20)
-    weights = Yours(ridge_weights, "The dots and numbers come from your {}, and the curves from the course's code.")
+    weights = Yours(
+        ridge_weights, "The dots and numbers come from your {}, and the curves from the course's code."
+    )
 
     lams = np.logspace(-7, 2, 60)
     figure, (left, right) = panels(

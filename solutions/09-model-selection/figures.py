@@ -74,7 +74,9 @@ def two_errors() -> Live:
 
 
 def folds(kfold_error: Function | None = None) -> Live:
-    yours = Yours(kfold_error, "The error over all five folds comes from your {}, and the rest from the course's code.")
+    yours = Yours(
+        kfold_error, "The error over all five folds comes from your {}, and the rest from the course's code."
+    )
     figure, (axes,) = panels(FIT)
     x, y, line = _wave(axes)
     held = dots(axes, [], [], color=RED, marker="s", ms=6, label="held out")
@@ -102,7 +104,9 @@ def folds(kfold_error: Function | None = None) -> Live:
 
 def error_map(loo_residuals: Function | None = None) -> Live:
     """The leave-one-out error over (λ, ℓ), beside the fit at one place on the map."""
-    yours = Yours(loo_residuals, "The residuals and their error come from your {}, and the rest from the course's code.")
+    yours = Yours(
+        loo_residuals, "The residuals and their error come from your {}, and the rest from the course's code."
+    )
     logs = {"xscale": "log", "yscale": "log", "xlim": (1e-7, 1), "ylim": (0.01, 10)}
     figure, (left, right) = panels({"xlabel": "λ", "ylabel": "ℓ"} | logs, FIT)
     x, y, line = _wave(right)
@@ -147,7 +151,9 @@ def _noise() -> tuple[Array, Array, Array]:
 
 def leak(pipeline_error: Function | None = None) -> Live:
     """Pure noise, cross-validated with its columns chosen before the split and after it."""
-    yours = Yours(pipeline_error, "The orange ring comes from your {}, and the curves from the course's code.")
+    yours = Yours(
+        pipeline_error, "The orange ring comes from your {}, and the curves from the course's code."
+    )
     X, y, numbers = _noise()
     best_first = np.argsort(-abs(y @ X))
     figure, (axes,) = panels(

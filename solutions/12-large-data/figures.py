@@ -47,7 +47,9 @@ def landmarks(nystrom_features: Function | None = None) -> Live:
     x, y = datasets.wave(n)
     grid = np.linspace(-1, 1, 120)
     both = np.concatenate([x, grid])
-    gram = Yours(nystrom_features, "The blue curves come from your {}, and the exact fit from the course's code.")
+    gram = Yours(
+        nystrom_features, "The blue curves come from your {}, and the exact fit from the course's code."
+    )
 
     along = {"xlabel": "x", "xlim": (-1, 1), "xticks": [-1, -0.5, 0, 0.5, 1]}
     figure, (left, right) = panels(

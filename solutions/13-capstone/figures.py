@@ -181,12 +181,14 @@ def junction(splice_kernel: Function | None = None, final: float | None = None) 
     `final` must be its accuracy on the fixed folds, in percent, so that no later draft is tested by accident.
     """
     if final is None:
-        return _closed("To open it, set final to your final design's accuracy on the fixed folds.")
+        return _closed("To open it, pass your last design's accuracy on the fixed folds as final=…")
     if not (scored := _cross_validated(splice_kernel)):
         return _closed("Your design does not run yet: see its check.")
     model, accuracy = scored
     if not (isinstance(final, Real) and abs(final - 100 * accuracy) < 0.051):
-        return _closed(f"This design scores {accuracy:.2%}. If it is your last, write final={100 * accuracy:.2f}.")
+        return _closed(
+            f"This design scores {accuracy:.2%}. If it is your last, write final={100 * accuracy:.2f}."
+        )
 
     sequences, kinds, y = shuffled_splice()
     model.fit(sequences[:SCORED], y[:SCORED])
