@@ -1,13 +1,19 @@
 """Every figure: the public functions of each lesson's figures.py, each callable with no arguments."""
 
 import inspect
+from functools import cache
 
 from kernelcourse.lessons import lesson_folders, load_module, short_name
 from kernelcourse.widgets.live import LogSlider
 from tests.course import LESSONS, SOURCES, define
 
 
+@cache
 def figures():
+    return list(_figures())
+
+
+def _figures():
     for folder in lesson_folders():
         if (folder / "figures.py").exists():
             module = load_module(folder, "figures")

@@ -46,7 +46,9 @@ def browser_page(**options):
 
 
 @contextmanager
-def jupyterlab(folder, command=(sys.executable, "-m", "kernelcourse", "start"), **page_options):
+def jupyterlab(
+    folder, command=(sys.executable, "-m", "kernelcourse", "start"), start_page=True, **page_options
+):
     """Yield a logged-in page, and the address of a server that `command` started on `folder`."""
     port, token = free_port(), secrets.token_hex()
     with tempfile.TemporaryDirectory() as home:
@@ -64,7 +66,7 @@ def jupyterlab(folder, command=(sys.executable, "-m", "kernelcourse", "start"), 
             wait_for_port(port, server)
             with browser_page(**page_options) as page:
                 page.goto(f"http://127.0.0.1:{port}/?token={token}")
-                page.locator(".jp-NotebookPanel:visible").wait_for()
+                page.locator(".jp-NotebookPanel:visible" if start_page else ".jp-Launcher").wait_for()
                 yield page, f"http://127.0.0.1:{port}"
         finally:
             server.terminate()

@@ -74,7 +74,7 @@ class Yours:
             return self.draw(partial(self, *arguments, expected=expected, invariant=invariant))
         if not self.is_in_use:
             return expected
-        value = plain(self.answer(*deepcopy(arguments)))
+        value = plain(self.answer(*map(deepcopy, arguments)))
         value = require_array(invariant(value, *arguments) if invariant else value, np.shape(expected))
         self.agreements.append(abs(value - expected).max() <= 1e-3 * max(np.abs(expected).max(), 1e-3))
         return value

@@ -67,7 +67,7 @@ def read_prediction(source: str) -> Prediction | None:
         rest = rest[match.end() :]
     if (
         not 2 <= len(choices) <= 4
-        or rest[:1].strip()
+        or rest[:1] not in "\n"
         or re.search(r"^\s*[-*+] \[.?\] ", question + rest, re.M)
     ):
         raise ValueError(

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 
 import kernelcourse as kc
 from kernelcourse.lessons import load_module
@@ -40,8 +41,25 @@ def test_a_kernel_that_isolates_every_sequence_is_told_so():
     assert "predictions are 0" in kc.check("splice_kernel", lambda: (kernel, 1e-3)).mistake
 
 
-def test_figure_falls_back_on_a_design_below_the_top_steps():
-    assert float(re.match(r"A weak design.*: ([\d.]+)% right", show.junction().alt)[1]) < 94.5
+def test_workbench_and_test_set_count_a_prediction_of_zero_alike():
+    kernel = declared("match_kernel").reference(np.ones(60)).exp()
+    bench = show.tuning(kernel)
+    final = float(re.search(r"([\d.]+)% right", bench.caption.value)[1])
+    tested = show.junction(lambda: (kernel, bench.controls["lam"].value), final).alt
+    assert final < 15 and abs(float(re.search(r"([\d.]+)% right on the 1,490", tested)[1]) - final) < 3
+    assert "count as wrong" in tested and "count as wrong" in bench.caption.value
+
+
+@pytest.mark.parametrize(
+    ("design", "final", "why"),
+    [
+        (DESIGN, None, "To open it"),
+        (lambda: (kc.Spectrum(1), 1.0), 97.2, "scores 58.47%"),
+        (lambda: 1 / 0, 97.2, "does not run yet"),
+    ],
+)
+def test_the_test_set_stays_closed_to_a_draft(design, final, why):
+    assert re.match(f"The test set stays closed.*{why}", show.junction(design, final).alt)
 
 
 def test_workbench_and_check_make_the_same_predictions():

@@ -1,11 +1,12 @@
 import io
+import sys
 
 import numpy as np
 import PIL.Image
 import pytest
 
 from kernelcourse.widgets.figures import panels
-from kernelcourse.widgets.live import Live, Yours, slider
+from kernelcourse.widgets.live import Live, Yours, log_slider, slider
 from kernelcourse.widgets.maps import Plane
 
 
@@ -16,17 +17,79 @@ def unwritten(x):
 @pytest.mark.parametrize(
     ("answer", "value", "note"),
     [
-        (np.negative, -2, "Drawn with your negative"),
+        (np.square, 4, "Drawn with your square. Your result here agrees"),
+        (np.negative, -2, "Drawn with your negative. Your result here differs"),
         (None, 4, "course's code"),
         (unwritten, 4, "Once you have written unwritten"),
         (lambda x: 1 / 0, 4, "ZeroDivisionError"),
+        (lambda x: sys.exit(), 4, "SystemExit"),
         (lambda x: [x, x], 4, "expected a single number"),
     ],
 )
 def test_yours_says_which_function_ran(answer, value, note):
     yours = Yours(answer)
     assert yours(2.0, expected=4.0) == value
-    assert note in yours.note
+    assert note in yours.note.striptags()
+
+
+def squares(yours):
+    return yours.draw(lambda: [yours(x, expected=x * x) for x in (1.0, 2.0, 3.0)])
+
+
+@pytest.mark.parametrize("bad", [1, 2, 3])
+def test_if_one_call_fails_the_whole_picture_is_the_courses(bad):
+    yours = Yours(lambda x: -1 / (x - bad) ** 2)
+    assert squares(yours) == [1, 4, 9]
+    assert "Drawn with your" not in yours.note
+
+
+@pytest.mark.parametrize("odd", [1, 2, 3])
+def test_one_differing_call_is_reported(odd):
+    yours = Yours(lambda x: x * x + (x == odd))
+    squares(yours)
+    assert "differs" in yours.note
+
+
+@pytest.mark.parametrize("definition", ["def f(x): return {}", "f = lambda x: {}"])
+def test_the_current_definition_is_used(definition):
+    exec(definition.format("-x"), notebook := {})
+    yours = Yours(notebook["f"])
+    assert squares(yours) == [-1, -2, -3]
+    exec(definition.format("2 * x"), notebook)
+    assert squares(yours) == [2, 4, 6]
+    assert "Drawn with your f." in yours.note
+
+
+def test_an_endless_answer_is_run_once_until_it_is_redefined(capsys):
+    exec("def f(x):\n    calls.append(x)\n    while True: print(x)", notebook := {"calls": []})
+    yours = Yours(notebook["f"], seconds=0.05)
+    assert squares(yours) == squares(yours) == [1, 4, 9]
+    assert notebook["calls"] == [1]
+    assert "stopped after 0.05 s" in yours.note and "in f, line 3" in yours.note
+    assert not capsys.readouterr().out
+    exec("def f(x): return x", notebook)
+    assert squares(yours) == [1, 2, 3]
+
+
+def test_an_answer_may_overwrite_its_arguments():
+    x = np.ones(2)
+    assert Yours(lambda a, b: np.multiply(a, 2, out=a) + b)(x, x, expected=3 * x).tolist() == [3, 3]
+    assert x.tolist() == [1, 1]
+
+
+def test_an_answers_error_stays_text():
+    yours = Yours(lambda x: int("<img src=x>"))
+    squares(yours)
+    assert "&lt;img" in yours.note
+
+
+def test_a_log_slider_takes_any_value_and_stops_at_round_ones():
+    control = log_slider("ℓ", 0.005, 5, 0.7)
+    handle, box = control.children
+    box.value = 3.3
+    assert (control.value, handle.value) == (3.3, 3)
+    handle.index -= 1
+    assert control.value == box.value == 2.5
 
 
 def half_planes():

@@ -44,3 +44,20 @@ def test_links_between_notebooks_lead_somewhere():
     }
     assert links <= {page.resolve() for page in pages}
     assert links >= {page.resolve() for page in pages if page.parent.name in LESSONS[:13]}
+
+
+@EACH_LESSON
+def test_an_exercise_that_forbids_the_package_has_said_so(lesson):
+    """Its own text says so, or an earlier one has for the whole lesson."""
+    warning = r"(not|nothing|without|anything)( \w+){0,2} `kc[`.]"
+    is_said_for_all, text = False, ""
+    for cell in read("solutions", lesson).cells:
+        name = cell.metadata.get("nbgrader", {}).get("grade_id")
+        if cell.cell_type == "markdown":
+            text = cell.source.rpartition("### Exercise")[2]
+            is_said_for_all |= bool(
+                re.search(r"([Ii]n|of) this lesson|Build your answers|answers are built", text)
+                and "NumPy" in text
+            )
+        elif name in SOURCES[lesson].points and not SOURCES[lesson].exercises[name].allows:
+            assert is_said_for_all or re.search(warning, text), name

@@ -2,12 +2,15 @@ import io
 import re
 from itertools import product
 
+import numpy as np
 import PIL.Image
 import pytest
 
+from kernelcourse import datasets
+from kernelcourse.widgets import lesson02, lesson09
 from kernelcourse.widgets.figures import WIDTH
 from kernelcourse.widgets.live import Live
-from tests.figures import ends, figures
+from tests.figures import ends, figures, solutions
 
 FIGURES = dict(figures())
 
@@ -33,3 +36,34 @@ def test_figure_draws_and_follows_each_control(name):
     for i, control in enumerate(controls):
         alone = [(a, b) for a, b in product(seen, seen) if a[:i] + a[i + 1 :] == b[:i] + b[i + 1 :]]
         assert any(seen[a] != seen[b] for a, b in alone), f"{control.description} changes nothing"
+
+
+@pytest.mark.parametrize(
+    "name", [it for it in FIGURES if FIGURES[it].__annotations__["return"] is Live and solutions(it)]
+)
+def test_a_right_answer_agrees_and_a_wrong_one_shows(name):
+    ((exercise, solution),) = solutions(name).items()
+    exec("def answer(*arguments): return solution(*arguments)", notebook := {"solution": solution})
+    figure = FIGURES[name](notebook["answer"])
+    if exercise == "matern32_gram":
+        assert "Drawn with the course" in figure.caption.value
+        figure.controls["nu"].value = 1.5
+    assert "agrees" in figure.yours.note
+    right = figure.draw()
+
+    notebook["answer"] = lambda *arguments: 0.2 - 1.5 * solution(*arguments)
+    assert figure.draw() != right
+    assert "differs" in figure.yours.note
+
+
+def test_lesson_2_prints_the_errors_of_the_curve_that_it_draws():
+    figure = lesson02.polynomial_fit(lambda x, degree: np.zeros((len(x), degree + 1)))
+    _, y = datasets.wave(15, seed=9)
+    figure.controls["degree"].value = 5
+    assert f"{np.sqrt(np.mean(y**2)):.2f} on the training points" in figure.caption.value
+
+
+def test_lesson_9_does_not_call_a_leaky_answer_honest():
+    figure = lesson09.leak(lambda *_: 0.29)
+    figure.controls["keep"].value = 20
+    assert "0.29 with the leak, 1.33 without. Yours gives 0.29." in figure.caption.value
