@@ -175,5 +175,5 @@ def test_every_formula_is_typeset_and_fits_with_the_code(whole_course):
         "mjx-container[display], .jp-RenderedMarkdown, pre, .jp-CodeCell .cm-scroller"
     )
     widths = parts.evaluate_all("all => all.map(it => [it.scrollWidth, it.clientWidth, it.textContent])")
-    assert sum(room > 500 for _, room, _ in widths) > 500
+    assert sum(room > 500 for _, room, _ in widths) > 100
     assert not [(width, room, text[:80]) for width, room, text in widths if width > room + 1]

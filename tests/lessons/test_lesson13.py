@@ -44,9 +44,9 @@ def test_a_kernel_that_isolates_every_sequence_is_told_so():
 def test_workbench_and_test_set_count_a_prediction_of_zero_alike():
     kernel = declared("match_kernel").reference(np.ones(60)).exp()
     bench = show.tuning(kernel)
-    final = float(re.search(r"([\d.]+)% right", bench.caption.value)[1])
-    tested = show.junction(lambda: (kernel, bench.controls["lam"].value), final).alt
-    assert final < 15 and abs(float(re.search(r"([\d.]+)% right on the 1,490", tested)[1]) - final) < 3
+    tested = show.junction(lambda: (kernel, 1e20), final=9.8).alt
+    assert re.search(r": 9\.\d\d% right", bench.caption.value)
+    assert re.match(r"Your design: 14\.\d% right", tested)  # by the sign alone it would be 80.6%
     assert "count as wrong" in tested and "count as wrong" in bench.caption.value
 
 
