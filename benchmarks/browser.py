@@ -39,7 +39,7 @@ WATCH = """cell => {
 
 
 def latencies(page, cell, presses: int = 10) -> Iterator[float]:
-    cell.locator("img").scroll_into_view_if_needed()
+    cell.locator("img").first.scroll_into_view_if_needed()
     for _ in range(presses):
         page.wait_for_timeout(200)
         cell.evaluate(WATCH)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from copy import deepcopy
 from functools import partial
+from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,7 @@ class Yours:
                 return update()
             try:
                 with (
-                    redirect_stdout(None),
+                    redirect_stdout(StringIO()),
                     warnings.catch_warnings(action="ignore"),
                     time_limit(self.seconds),
                 ):

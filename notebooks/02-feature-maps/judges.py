@@ -31,6 +31,11 @@ def encircles(value: object, centre: Array, radius: float, expected: Array) -> N
     if w[-1] >= 0:
         raise Wrong(detail, "Far from the centre your model must be negative. Which weight rules there?")
     if not agree(w[1:], right[1:]):
-        raise Wrong(detail, "Your bowl is centred in the wrong place. The weights on x₁ and x₂ move it.")
+        mistake = "Here your model is not highest at `centre`. The last three weights decide where it is."
+        raise Wrong(detail, mistake)
     if not agree(w, right):
-        raise Wrong(detail, "Your centre is right, but not your radius. Look at the constant weight.")
+        mistake = (
+            "Here your model is highest at `centre`, but is not zero at the distance `radius` from it. "
+            "That depends on the size of the constant weight beside the others."
+        )
+        raise Wrong(detail, mistake)

@@ -16,7 +16,7 @@ def breaks_cauchy_schwarz(value: Any, degree: int, c: float) -> None:
         )
     if isinstance(value, np.ndarray) and np.isnan(value).any():
         raise Wrong(
-            f"got {show(value)}", "You return NaN. Remember that c is negative, and has no real root."
+            f"got {show(value)}", "You return NaN. Do you take the root of a negative number, such as c?"
         )
     pair = require_array(value, (2,))
     x, z = map(Fraction, pair)  # exact, so that rounding decides nothing

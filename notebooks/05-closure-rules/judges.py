@@ -105,10 +105,14 @@ def examine_kernel(answer: Function, lengthscale: float) -> Any:
 
 
 def is_proved_gaussian(value: Any, lengthscale: float) -> None:
+    if isinstance(value, str) and value == "method":
+        raise Wrong(
+            "expected a kernel, got a method", "You return a method without calling it: it lacks its ()."
+        )
     if not (isinstance(value, list) and len(value) == 4 and isinstance(value[1], str)):
         raise Wrong(
             f"expected a kernel, got {show(value)}",
-            "Return the kernel object that the rules build from `kc.Linear()`, without calling it on points.",
+            "Return the kernel object that the rules build from `kc.Linear()`, not values or a function.",
         )
     proved, others, has_exp, values = value
     if others:

@@ -113,15 +113,19 @@ def _cross_validated(splice_kernel: Function | None) -> tuple[KernelRidge, float
     sequences, _, y = (column[:SCORED] for column in shuffled_splice())
     design = Yours(splice_kernel, seconds=20)
 
-    def score() -> tuple[KernelRidge, float] | None:
-        if not design.is_in_use:
-            return None
+    def build() -> tuple[KernelRidge, Array]:
         kernel, lam = design.answer()
-        require_psd(K := kernel(sequences), "kernel")
-        folds = Folds(K, y)
-        return KernelRidge(kernel, lam), folds.accuracy(folds.predictions(lam))
+        return KernelRidge(kernel, lam), kernel(sequences)
 
-    return design.draw(score)
+    if not (built := design.draw(lambda: design.is_in_use and build())):
+        return None
+    model, K = built
+    try:
+        require_psd(K, "kernel")
+        folds = Folds(K, y)
+        return model, folds.accuracy(folds.predictions(model.lam))
+    except ValueError:
+        return None
 
 
 def standing(splice_kernel: Function | None = None) -> Still:
