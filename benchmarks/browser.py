@@ -40,10 +40,10 @@ WATCH = """cell => {
 
 def latencies(page, cell, presses: int = 10) -> Iterator[float]:
     cell.locator("img").first.scroll_into_view_if_needed()
-    for _ in range(presses):
+    for key in ["ArrowRight"] * (presses // 2) + ["ArrowLeft"] * (presses // 2):
         page.wait_for_timeout(200)
         cell.evaluate(WATCH)
-        cell.locator(".noUi-handle").first.press("ArrowRight")
+        cell.locator(".noUi-handle").first.press(key)
         yield page.evaluate("window.latency")
 
 

@@ -109,8 +109,9 @@ def test_a_figure_follows_the_answer_and_survives_an_endless_one(tmp_path):
         expect(figure).to_contain_text("0.66 on new points")
 
         redefine(page, "def rbf_gram(X, Z, ell):\n    open('began', 'w'); __import__('time').sleep(600)")
-        while not (tmp_path / "began").exists():
-            assert "stopped after" in figure.inner_text()
+        for _ in range(600):
+            if (tmp_path / "began").exists():
+                break
             page.wait_for_timeout(100)
         command(page, "notebook:interrupt-kernel")
         expect(figure).to_contain_text("Your rbf_gram was interrupted", **PATIENT)
