@@ -20,8 +20,8 @@ from kernelcourse.widgets.yours import Yours
 # A widget dies with its kernel, so a still copy follows it as a second output. This shows one of the two.
 # An untrusted notebook loses the style, but then JupyterLab does not try to show the widget either.
 ONE_OF_TWO = """<style>
-.jp-OutputArea-child:has(+ * .kc-still):not(:has(.kc-live:not(.jupyter-widgets-disconnected))),
-.jp-OutputArea-child:has(.kc-live:not(.jupyter-widgets-disconnected)) + :has(.kc-still) {display: none}
+.jp-OutputArea-child:has(+ div .kc-still):not(:has(.kc-live:not(.jupyter-widgets-disconnected))),
+div:has(.kc-live:not(.jupyter-widgets-disconnected)) + .jp-OutputArea-child:has(.kc-still) {display: none}
 </style>"""
 REVIVE = "<b>A saved picture.</b> To make it live, choose <i>Run → Run All Cells</i>."
 ROUND = [
