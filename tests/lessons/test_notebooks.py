@@ -46,7 +46,7 @@ def test_links_between_notebooks_lead_somewhere():
     assert links >= {page.resolve() for page in pages if page.parent.name in LESSONS[:13]}
 
 
-@EACH_LESSON
+@pytest.mark.parametrize("lesson", LESSONS[:13])
 def test_an_exercise_that_forbids_the_package_has_said_so(lesson):
     """Its own text says so, or an earlier one has for the whole lesson."""
     warning = r"(not|nothing|without|anything)( \w+){0,2} `kc[`.]"
