@@ -9,9 +9,19 @@ from nbgrader import preprocessors as steps
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from kernelcourse.study.cells import cell_digest
-from kernelgrade.authoring.masters import CheckMaster
+from kernelgrade.authoring.masters import CheckMaster, is_lesson_text
+from kernelgrade.authoring.predictions import read_prediction
 from kernelgrade.notebook import release_digest
 from kernelgrade.storage import FORMAT
+
+
+class FoldPredictions(NbGraderPreprocessor):
+    """Hide each prediction's replies and explanation until the reader makes a choice."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: dict, index: int) -> tuple[NotebookNode, dict]:
+        if is_lesson_text(cell) and (prediction := read_prediction(cell.source)):
+            cell.source = prediction.folded()
+        return cell, resources
 
 
 class RecordRelease(NbGraderPreprocessor):
@@ -40,6 +50,7 @@ STEPS = (
     steps.ClearOutput,
     steps.ClearHiddenTests,
     steps.ClearMarkScheme,
+    FoldPredictions,
     steps.ComputeChecksums,
     steps.CheckCellMetadata,
     RecordRelease,
