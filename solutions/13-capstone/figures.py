@@ -13,8 +13,8 @@ from matplotlib.transforms import Bbox, BboxTransform
 from kernelcourse.arrays import Array
 from kernelcourse.exercises.exercise import Function
 from kernelcourse.kernels import Kernel, Spectrum
+from kernelcourse.kernels.base import require_kernel
 from kernelcourse.models import KernelRidge
-from kernelcourse.models.base import require_kernel
 from kernelcourse.models.linalg import require_psd
 from kernelcourse.widgets.figures import BLUE, GREEN, GREY, INK, ORANGE, RED, Still, dots, legend, panels
 from kernelcourse.widgets.live import Live, Yours, log_slider
