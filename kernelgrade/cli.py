@@ -45,8 +45,8 @@ def marking(arguments: argparse.Namespace) -> None:
         raise OSError(
             "the gradebook needs Linux. On Windows, use the container that docs/grading.md describes."
         )
-    if arguments.overrule and not arguments.load:
-        raise ValueError("--overrule goes with --load")
+    if (arguments.overrule or arguments.by) and not arguments.load:
+        raise ValueError("--overrule and --by go with --load")
     from kernelgrade.marking import command
 
     command.marking(arguments)
@@ -87,9 +87,10 @@ def add_commands(commands: argparse._SubParsersAction) -> None:
 
     command = commands.add_parser("marking", help="in a clone: share out the written answers, or load marks")
     option, either = command.add_argument, command.add_mutually_exclusive_group().add_argument
-    option("lesson", nargs="?", help="a name or number; default: all")
+    option("lesson", nargs="?", help="the one to share out, by name or number; default: all")
     either("--split", nargs="+", metavar="NAME", help="the markers, who each get a page and a CSV")
     either("--load", nargs="+", type=Path, metavar="FILE", help="markers' CSVs, to put into the gradebook")
+    option("--by", metavar="NAME", help="who marked these files, if their names do not say")
     option("--overrule", action="store_true", help="let these files' marks replace other markers'")
     option("--out", type=Path, default=Path("grades"), metavar="DIR", help="default: grades")
     command.set_defaults(run=marking)

@@ -57,6 +57,7 @@ def _statements(code: str) -> Iterator[list[str]]:
             tokens, depth = [], 0
 
 
-def remarks(code: str) -> str:
-    """The comments and docstrings."""
-    return "\n".join(match[0] for match in TOKEN.finditer(code) if match.lastgroup == "remark")
+def remarks(code: str, with_docstrings: bool = True) -> str:
+    """The comments, and the long strings that start a line."""
+    found = (match[0] for match in TOKEN.finditer(code) if match.lastgroup == "remark")
+    return "\n".join(text for text in found if with_docstrings or text.startswith("#"))

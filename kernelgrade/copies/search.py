@@ -10,7 +10,7 @@ import numpy as np
 from kernelcourse.arrays import Array
 from kernelgrade.copies import rules
 from kernelgrade.copies.features import Features, remarks, token_runs, word_pairs
-from kernelgrade.copies.work import Work, library, masters_work, questions
+from kernelgrade.copies.work import Work, is_proof, library, masters_work, questions
 from kernelgrade.lesson import Lesson, Part
 
 MAX_OTHERS = 4
@@ -64,19 +64,22 @@ class Search:
         """Written answers, and comments in code. What the lesson itself says is anyone's to repeat."""
         given = word_pairs("\n".join(part.released.source for part in self.lesson.parts))
         for part in self.parts:
-            is_code = part.master.kind == "code"
+            is_code, has_docstrings = part.master.kind == "code", not is_proof(part)
             texts = [work.answers.get(part.name, "") for work in self.works]
-            prose = [word_pairs(remarks(text) if is_code else text) - given for text in texts]
+            prose = [word_pairs(remarks(text, has_docstrings) if is_code else text) - given for text in texts]
             prose += [function.prose - given for function in library()] if is_code else []
             why = "the same comments" if is_code else "the same wording"
             yield from self._copies(part, rules.same_wording(prose, self.count), why)
 
     def code(self) -> Iterator[Copy]:
-        """One long and unusual function is evidence enough, and so are several that are each uncommon."""
+        """One long and unusual function is evidence enough, and so are several that are each uncommon.
+
+        Proofs are left out. Their chains are alike by nature, and the code around them is only a habit.
+        """
         code = {
             part: rules.compare_code(self._functions(part), self._mistakes(part), self.count)
             for part in self.parts
-            if part.master.kind == "code"
+            if part.master.kind == "code" and not is_proof(part)
         }
         if not code:
             return

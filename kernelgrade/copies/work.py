@@ -1,6 +1,7 @@
 """What the search keeps of a submission, and the course's own answers, from which one could be copied."""
 
 import ast
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -28,6 +29,15 @@ class Work:
 
 def questions(lesson: Lesson) -> list[Part]:
     return [part for part in lesson.parts if part.role in ("answer", "written")]
+
+
+def is_proof(part: Part) -> bool:
+    """Whether the answer is a chain: the master's function does nothing but return a string."""
+    with suppress(SyntaxError):
+        match ast.parse(part.master.source).body:
+            case [ast.FunctionDef(body=[ast.Return(ast.Constant(str()))])]:
+                return True
+    return False
 
 
 def work_of(submission: Submission) -> Work:

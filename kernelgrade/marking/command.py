@@ -1,5 +1,6 @@
 """`kernelcourse marking`: write each marker's page and CSV, or load the CSVs that come back."""
 
+import os
 import re
 from argparse import Namespace
 from pathlib import Path
@@ -9,6 +10,7 @@ from kernelgrade.command import say
 from kernelgrade.course import Course
 from kernelgrade.gradebook import Book
 from kernelgrade.intake.submitted import former_owners
+from kernelgrade.lms.roster import words
 from kernelgrade.marking.answers import Answer, written_answers
 from kernelgrade.marking.files import as_csv, as_page, read_csv
 from kernelgrade.marking.ledger import INSTRUCTOR, Marking
@@ -21,13 +23,13 @@ MARKER = re.compile(r"\w([\w .'-]{0,38}\w)?")
 
 def marking(options: Namespace) -> None:
     course, folder = Course(Path.cwd()), options.out / "marking"
-    lessons = masters(course.root, [options.lesson] if options.lesson else [])
+    lessons = masters(course.root, [options.lesson] if options.lesson and not options.load else [])
     with course.opened() as book:
         answers = [it for path in lessons for it in written_answers(course, book, course.lessons[path.stem])]
         if not answers:
             raise ValueError("no written answer has been graded yet. Run `kernelcourse grade` first.")
         if options.load:
-            _load(course, book, answers, options.load, options.overrule, folder)
+            _load(course, book, answers, options, folder)
         else:
             _hand_out(course, book, answers, options.split or [INSTRUCTOR], folder)
 
@@ -38,7 +40,7 @@ def _hand_out(course: Course, book: Book, answers: list[Answer], markers: list[s
             raise ValueError(
                 f"--split: {marker!r} cannot name a file. Use up to 40 letters, digits and spaces."
             )
-    if len({marker.casefold() for marker in markers}) < len(markers):
+    if len({words(marker) for marker in markers}) < len(markers):
         raise ValueError("--split: each marker needs a name of their own.")
     waiting = _waiting(book, answers)
     if not waiting:
@@ -75,22 +77,24 @@ def _held(course: Course, markers: list[str], folder: Path) -> dict[tuple, str]:
     return held if len(paths) == len(markers) else {}
 
 
-def _load(
-    course: Course, book: Book, answers: list[Answer], paths: list[Path], overrule: bool, folder: Path
-) -> None:
+def _load(course: Course, book: Book, answers: list[Answer], options: Namespace, folder: Path) -> None:
+    paths: list[Path] = options.load
     for path in paths:
         if not path.is_file():
             raise ValueError(f"there is no file {path}")
     files = [(path, read_csv(path)) for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns)]
+    known = {page.stem for page in folder.glob("*.html")} | {it.marker for it in book.db.query(Marking)}
+    markers = {path: _marker_of(path, options.by, known) for path in paths}
     by_key = {answer.key: answer for answer in answers}
     for (student, lesson), owner in former_owners(course).items():
         by_key |= {(student, *it.key[1:]): it for it in answers if it.key[:2] == (owner, lesson)}
-    loader = Loader(book, by_key, overrule)
+    loader = Loader(book, by_key, options.overrule)
     for path, rows in files:
-        marker = _marker_of(path, [page.stem for page in folder.glob("*.html")])
-        write_atomically(_copy_of(course, path), path.read_bytes())
-        filled, new = sum(bool(row.points) for row in rows), loader.load(marker, rows)
-        say([f"{path.name}, by {marker}: {filled} of {len(rows)} marked, {new} new."])
+        later = _keep(course, path)
+        filled, new = sum(bool(row.points) for row in rows), loader.load(markers[path], rows, later)
+        say([f"{path.name}, by {markers[path]}: {filled} of {len(rows)} marked, {new} new."])
+        if rows and not filled:
+            say(["  Marks that were given in the page are in the CSV that its Save button makes."])
     say([*loader.changes, *loader.problems])
     say([f"{len(_waiting(book, answers))} left to mark. Grade again to update the sheet and feedback."])
     if loader.problems:
@@ -98,11 +102,29 @@ def _load(
         raise ValueError(f"the rows above need you, and the rest are loaded.{advice * loader.has_disputes}")
 
 
-def _marker_of(path: Path, known: list[str]) -> str:
-    """The marker whose name is in the file's, as in "Ann (1).csv" or "ann_done.csv", or else the file's."""
-    stem = re.sub(r" ?\(\d+\)$", "", path.stem)
-    named = [name for name in known if re.search(rf"(?i)(?<![^\W_]){re.escape(name)}(?![^\W_])", stem)]
-    return max(named, key=len, default=stem)
+def _marker_of(path: Path, stated: str | None, known: set[str]) -> str:
+    """The `stated` marker, or the one whose name is in the file's, as in "Zoë (1).csv" or "zoe_done.csv"."""
+    if stated:
+        same = [name for name in sorted(known) if words(name) == words(stated)]
+        return same[0] if same and stated not in known else stated
+    own = words(re.sub(r"\(\d+\)|\.", " ", path.stem))
+    named = [name for name in known if words(name.replace(".", " ")) <= own]
+    fullest = [name for name in named if not any(words(name) < words(other) for other in named)]
+    if len(fullest) != 1:
+        raise ValueError(
+            f"who marked {path.name}? Nothing was loaded. Put one marker's name in the file's "
+            f"({', '.join(sorted(known)) or 'none is known'}), or load it on its own with --by NAME."
+        )
+    return fullest[0]
+
+
+def _keep(course: Course, path: Path) -> set[str]:
+    """Keep a copy of the file, with its time. Return the digests of the copies that have a later one."""
+    copy, saved = _copy_of(course, path), path.stat().st_mtime_ns
+    if not copy.exists():
+        write_atomically(copy, path.read_bytes())
+        os.utime(copy, ns=(saved, saved))
+    return {it.stem for it in copy.parent.glob("*.csv") if it.stat().st_mtime_ns > saved}
 
 
 def _copy_of(course: Course, path: Path) -> Path:

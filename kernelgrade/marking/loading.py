@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from kernelgrade.lms.table import as_number
 from kernelgrade.marking.answers import TAG, Answer
 from kernelgrade.marking.files import Returned
 from kernelgrade.marking.ledger import (
+    INSTRUCTOR,
     Marking,
     attributed,
     disagreement,
@@ -35,19 +37,34 @@ class Loader:
     problems: list[str] = field(default_factory=list)
     has_disputes: bool = False
 
-    def load(self, marker: str, rows: list[Returned]) -> int:
-        """Enter the rows that are filled in, in one transaction. Return how many were new."""
+    def load(self, marker: str, rows: list[Returned], later: set[str]) -> int:
+        """Enter the rows that are filled in, in one transaction. Return how many were new.
+
+        `later` has the digests of the loaded files that were saved after this one.
+        """
         filled, loaded = [row for row in rows if row.is_filled], 0
         versions = Counter(key for key, *_ in {(row.key, row.points, row.comment) for row in filled})
+        newer = later | self._further_on(marker, rows)
         for row in filled:
             try:
                 if versions[row.key] > 1:
                     raise Refused("the file has another row for this answer, which differs")
-                loaded += self._enter(marker, row, self._answer(row))
+                loaded += self._enter(marker, row, self._answer(row), newer)
             except Refused as why:
                 self.problems.append(f"{row.about}: {why}")
         self.book.db.commit()
         return loaded
+
+    def _further_on(self, marker: str, rows: list[Returned]) -> set[str]:
+        """The digests of the marker's loaded files that fill in a row which is still empty here."""
+        empty = set()
+        for row in rows:
+            with suppress(Refused):
+                if not row.is_filled:
+                    answer = self._answer(row)
+                    empty.add((answer.grade.notebook_id, answer.part.name, answer.tag))
+        loaded = self.book.db.query(Marking).filter_by(marker=marker)
+        return {it.file for it in loaded if (it.notebook_id, it.question, it.answer) in empty}
 
     def _answer(self, row: Returned) -> Answer:
         """The answer that the row is about, if it is still as the marker saw it."""
@@ -72,7 +89,7 @@ class Loader:
             found[_loosely(key)].append(answer)
         return found
 
-    def _enter(self, marker: str, row: Returned, answer: Answer) -> bool:
+    def _enter(self, marker: str, row: Returned, answer: Answer, newer: set[str]) -> bool:
         """Return whether the row is new. One that was loaded before undoes nothing that came since."""
         grade, points = answer.grade, _points(row, answer)
         earlier = [it for it in markings_of(self.book.db, grade.notebook_id) if it.question == grade.name]
@@ -80,11 +97,17 @@ class Loader:
         has_mark = grade.manual_score is not None and (
             not grade.needs_manual_grade or any(it.is_in_dispute for it in current)
         )
-        is_decisive = self.overrule or (points is not None and not has_mark)
+        overrules = self.overrule and not (has_mark and _was_corrected(grade, current, marker, points))
+        is_decisive = overrules or (points is not None and not has_mark)
         own = [it for it in current if it.marker == marker and not is_decisive]
         is_same_mark = bool(own) and own[-1].points == points
         if any(it.file == row.file for it in own) or (is_same_mark and own[-1].comment == row.comment):
             return False
+        if own and own[-1].file in newer:
+            raise Refused(
+                f"it differs from a file of {marker}'s that is loaded, and that has more marks or was saved "
+                "later. If this one is right, load it with --overrule"
+            )
 
         new = Marking(notebook_id=grade.notebook_id, question=grade.name, marker=marker, file=row.file)
         new.answer, new.points, new.comment = answer.tag, points, row.comment
@@ -127,6 +150,13 @@ class Loader:
         pieces = attributed(comment.manual_comment, earlier)
         kept = [it.text for it in pieces if it in standing or it not in written]
         comment.manual_comment = "\n\n".join(dict.fromkeys(filter(None, [*kept, new.comment]))) or None
+
+
+def _was_corrected(grade: api.Grade, markings: list[Marking], marker: str, points: float | None) -> bool:
+    """Whether the marker gave these points before, and a mark in Formgrader has since had the last word."""
+    own = [it.points for it in markings if it.marker == marker]
+    is_settled = not any(it.is_in_dispute for it in markings)
+    return own[-1:] == [points] and is_settled and givers(grade.manual_score, markings) == [INSTRUCTOR]
 
 
 def _points(row: Returned, answer: Answer) -> float | None:

@@ -7,12 +7,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from kernelgrade import lms
 from kernelgrade.authoring.release import KERNEL
+from kernelgrade.reports.markup import as_markdown_cell
 from kernelgrade.reports.pages import feedback_page
 from kernelgrade.storage import write_atomically
 from kernelgrade.submission import Submission
-
-NO_MARKDOWN = {ord(sign): f"&#{ord(sign)};" for sign in "\n$\\`@"}
-"""A notebook would read these as Markdown, even within HTML. It still typesets the TeX afterwards."""
 
 
 class FeedbackZip:
@@ -55,7 +53,7 @@ def _content(submission: Submission, suffix: str) -> bytes:
     if suffix in (".html", ".zip"):
         page = feedback_page(submission, name).encode()
         return page if suffix == ".html" else _zipped({f"{submission.lesson.name}-feedback.html": page})
-    body = feedback_page(submission, name, in_notebook=True).translate(NO_MARKDOWN)
+    body = as_markdown_cell(feedback_page(submission, name, in_notebook=True))
     cell = {"cell_type": "markdown", "id": "feedback", "metadata": {"editable": False}, "source": body}
     notebook = {"cells": [cell], "metadata": {"kernelspec": KERNEL}, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook, ensure_ascii=False).encode()

@@ -16,6 +16,8 @@ class Progress:
     who: str
     rows: list[Row | None]
     """One for each lesson."""
+    unknown: set[str]
+    """The lessons in which they cannot be told from a namesake."""
     missed: int
     """How many lessons in a row they have missed, up to the latest."""
 
@@ -30,12 +32,17 @@ def glance(rows: list[Row], lessons: list[str]) -> list[Progress]:
     # Under anonymous grading, a lesson's ids and names are its own. Nobody can be said to have missed it.
     linked = {lesson for own in people if len(own) > 1 for lesson in own}
     linked &= {row.lesson for row in rows if row.status != "missing"}
+    unjoined = {
+        (it, words(row.name)) for own in people if len(own) == 1 for it, row in own.items() if row.name
+    }
     lines = []
     for own in people:
-        absent = (it not in own or own[it].status == "missing" for it in reversed(lessons) if it in linked)
-        missed = sum(takewhile(bool, absent)) if linked & own.keys() else 0
         latest = next(own[it] for it in reversed(lessons) if it in own)
-        lines.append(Progress(latest.who, [own.get(lesson) for lesson in lessons], missed))
+        unknown = {it for it in lessons if it not in own and (it, words(latest.name)) in unjoined}
+        known = [it for it in reversed(lessons) if it in linked]
+        absent = (own[it].status == "missing" if it in own else it not in unknown for it in known)
+        missed = sum(takewhile(bool, absent)) if linked & own.keys() else 0
+        lines.append(Progress(latest.who, [own.get(lesson) for lesson in lessons], unknown, missed))
     return sorted(lines, key=lambda line: line.who.casefold())
 
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from html import unescape
 from typing import Any
 
 import mistune
@@ -18,6 +19,11 @@ CODE = r"(?P<ticks>`+)(?s:.{1,2000}?)(?P=ticks)|(?<![^\n]\n)(?m:(?:^    .*\n?)+)
 MATHEMATICS = re.compile(f"(?P<code>{CODE})|{DISPLAYED}|{INLINE}")
 PLACE = "\ufffc"
 """Stands for a formula while the Markdown is read, so that a line of TeX is never taken for a list."""
+PROOF_LINE = re.compile(r"\\\(([^<]*)\\\)(?=</td>)")
+"""A formula in a check's table. Whatever a check quotes of the student's is escaped, so ends no such cell."""
+TEX_SIGN = re.compile(r'(?P<kept><span class="tex">[^<]*|<[^>]*>)|[$\\]')
+NO_MARKDOWN = {ord(sign): f"&#{ord(sign)};" for sign in "\n$\\`@"}
+"""A notebook would read these as Markdown, even within HTML. It still typesets the TeX afterwards."""
 
 _tex = LatexToMathML(allow_unreliable_rendering=True, macros={"bm": r"\boldsymbol"})
 
@@ -45,6 +51,22 @@ def to_html(markdown: str, keeps_tex: bool = False) -> Markup:
     )
 
 
+def typeset_check(verdict: str, keeps_tex: bool = False) -> Markup:
+    """A check's HTML, with the lines of a proof typeset as `to_html` would."""
+    typeset = _delimited if keeps_tex else formula
+    return Markup(PROOF_LINE.sub(lambda match: typeset(unescape(match[1]), False), verdict))
+
+
+def as_markdown_cell(html: str) -> str:
+    """HTML that was made with `keeps_tex`, so that a notebook typesets its formulas and nothing else.
+
+    MathJax pairs no signs across tags, so each other dollar and backslash gets a tag of its own.
+    """
+    return TEX_SIGN.sub(lambda match: match["kept"] or f"<span>{match[0]}</span>", html).translate(
+        NO_MARKDOWN
+    )
+
+
 def formula(tex: str, is_displayed: bool = False) -> str:
     """MathML, or the TeX itself if it has a fault."""
     without_gaps = re.sub(r"\\\\\[[\d.]+[a-z]{2}\]", r"\\\\", tex)  # the library would print a row's [4pt]
@@ -58,7 +80,7 @@ def formula(tex: str, is_displayed: bool = False) -> str:
 
 def _delimited(tex: str, is_displayed: bool) -> str:
     dollars = "$$" if is_displayed else "$"
-    return f"{dollars}{escape(tex)}{dollars}"
+    return f'<span class="tex">{dollars}{escape(tex)}{dollars}</span>'
 
 
 class _Renderer(mistune.HTMLRenderer):

@@ -13,7 +13,7 @@ from kernelgrade.marking.ledger import Comment
 from kernelgrade.marks import Mark
 from kernelgrade.reports.glance import glance
 from kernelgrade.reports.likenesses import Comparison
-from kernelgrade.reports.markup import to_html
+from kernelgrade.reports.markup import to_html, typeset_check
 from kernelgrade.reports.rows import Row
 from kernelgrade.results import Finding, GradedCell
 from kernelgrade.submission import Submission
@@ -21,7 +21,11 @@ from kernelgrade.submission import Submission
 _pages = jinja2.Environment(
     loader=jinja2.PackageLoader("kernelgrade.reports"), autoescape=True, trim_blocks=True, auto_reload=False
 )
-_pages.filters |= {"markdown": to_html, "points": lambda x: "–" if x is None else f"{round(x, 2):g}"}
+_pages.filters |= {
+    "markdown": to_html,
+    "typeset": typeset_check,
+    "points": lambda x: "–" if x is None else f"{round(x, 2):g}",
+}
 
 
 def render(template: str, **values: Any) -> str:

@@ -3,6 +3,8 @@
 import csv
 import random
 
+import pytest
+
 from benchmarks.copies import LESSONS, disguised, drawn_class
 from kernelgrade.copies.features import token_runs
 from kernelgrade.copies.search import find_copies
@@ -73,6 +75,25 @@ def test_text_of_the_master_or_the_library_is_found_and_the_questions_is_not():
     ]
     found = flagged([*usual(9), *works, Work("e", {"ridge_weights": function.source})])
     assert {pair[:2] for pair in found} == {("a", MASTER), ("b", MASTER), ("e", function.where)}
+
+
+@pytest.mark.parametrize("habit", ['r"""{}"""', '"""{}""".strip()', '(\n    """{}"""\n)'])
+def test_proofs_are_alike_by_nature_but_their_comments_are_not(habit):
+    sheet = next(lesson for lesson in LESSONS if lesson.name == "sheet-2")
+    chains = {
+        name: text.split('"""')[1] for name, text in masters_work(sheet).answers.items() if '"""' in text
+    }
+
+    def work(student, form='"""{}"""', above=""):
+        return Work(
+            student, {it: f"{above}def {it}():\n    return {form.format(chains[it])}" for it in chains}
+        )
+
+    works = [*map(work, "0123456789ABCDEFGH"), work("a", habit), work("b", habit)]
+    assert len(chains) == 8 and not flagged(works, sheet)
+    remark = f"# {' '.join(f'word{i}'[::-1] for i in range(30))}\n"
+    works += [work(name, above=remark) for name in "cd"]
+    assert flagged(works, sheet) == {("c", "d", "the same comments")}
 
 
 def test_order_of_the_class_plays_no_part():

@@ -1,6 +1,7 @@
 """Markers' CSVs, as pages and spreadsheets save them. tests/journeys/ has the page itself."""
 
 import csv
+import os
 import random
 
 import pytest
@@ -39,6 +40,9 @@ def marking(course, grade, capsys):
             return f"{capsys.readouterr().out}ERROR {error}"
         return capsys.readouterr().out
 
+    marking("--split", "Ann", "Ben", "Cal", "Zoë")
+    for path in course.glob("grades/marking/*.csv"):
+        path.unlink()
     marking()
     marking.blank = {row["student"]: row for row in marker_rows(course / "grades/marking/instructor.csv")}
     return marking
@@ -69,9 +73,9 @@ def test_rows_go_in_as_a_spreadsheet_saves_them_and_bad_ones_are_named(course, g
         ("1", {"answer": "More data"}, "has lost"),
         ("1", {"student": "di"}, "no such answer"),
     ]:
-        said = marking("--load", filled(marking, "bad.csv", {"bo": (points, "")}, **changes))
+        said = marking("--load", filled(marking, "Ann, bad.csv", {"bo": (points, "")}, **changes))
         assert told in said and "ERROR" in said
-    twice = filled(marking, "bad.csv", {"bo": (1, ""), "cy": (2, "")}, student="bo")
+    twice = filled(marking, "Ann, bad.csv", {"bo": (1, ""), "cy": (2, "")}, student="bo")
     assert "another row" in marking("--load", twice)
     assert "is the page" in marking("--load", "grades/marking/instructor.html")
     assert not query(course, "SELECT * FROM grade WHERE manual_score NOT NULL")
@@ -109,9 +113,7 @@ def test_disagreement_holds_the_total_back_until_it_is_settled(course, grade, ma
 def test_marker_may_revise_and_an_old_file_or_answer_undoes_nothing(course, grade, marking):
     first = filled(marking, "Ann.csv", {"bo": (0, "No."), "cy": (1, "Go on.")})
     marking("--load", first)
-    assert "0 becomes 1" in marking(
-        "--load", filled(marking, "Ann (1).csv", {"bo": (1, "Well."), "cy": ("", "")})
-    )
+    assert "0 becomes 1" in marking("--load", filled(marking, "Ann (1).csv", {"bo": (1, "Well.")}))
     marking("--load", first)
     mark_by_hand(course, "007", 2)
     assert "instructor gave 2, Ann gave 0" in marking(
@@ -128,6 +130,36 @@ def test_marker_may_revise_and_an_old_file_or_answer_undoes_nothing(course, grad
     assert "Held back" not in grade("--accept", "007")
     assert scores(course)["cy"] == "2"
     assert "from Ben" in page(course, "cy") and "Go on." not in page(course, "cy")
+
+
+def test_earlier_save_that_comes_late_replaces_no_mark(course, grade, marking):
+    marking("--load", filled(marking, "Ann (2).csv", {"bo": (2, "Yes."), "cy": (1, "")}))
+    half_done = filled(marking, "Ann.csv", {"bo": (0, ""), "cy": ("", ""), "007": (1, "")})
+    dated = filled(marking, "Ann (1).csv", {"bo": (2, "Yes."), "cy": (0, "")})
+    os.utime(dated, (0, 0))
+    for path in (half_done, dated):
+        assert marking("--load", path).count("If this one is right") == 1
+    grade()
+    assert scores(course) == {"007": "1", "bo": "2", "cy": "1"} and "Yes." in page(course, "bo")
+    assert "1 becomes 0" in marking("--load", dated, "--overrule")
+
+    mark_by_hand(course, "bo", 1.5)  # to settle another row, a whole file is loaded again
+    marking("--load", filled(marking, "Ben.csv", {"007": (2, "")}))
+    said = marking("--load", filled(marking, "Ann.csv", {"bo": (2, "Yes."), "007": (1, "")}), "--overrule")
+    assert "becomes" not in said and "Held back" not in grade()
+    assert scores(course) == {"007": "1", "bo": "1.5", "cy": "0"}
+
+
+def test_marker_is_never_made_up_from_a_files_name(course, marking):
+    for name in ("week 1 FINAL.csv", "Ann for Ben.csv", "Anna.csv"):
+        assert f"who marked {name}?" in marking("--load", filled(marking, name, {"bo": (1, "")}))
+    assert not query(course, "SELECT * FROM kernelcourse_markings")
+    for name in ("zoe_done.csv", "Zoe\u0308(1).csv", "week.1.ZOË.csv"):
+        assert "by Zoë:" in marking("--load", filled(marking, name, {"bo": (1, "")}))
+    assert "by Zoë:" in marking("--load", "Anna.csv", "--by", "zoe")
+    assert "by Di:" in marking("--load", "Anna.csv", "--by", "Di")
+    assert "by Di:" in marking("--load", filled(marking, "di.csv", {"cy": (1, "")}))
+    assert "Save button" in marking("--load", "grades/marking/instructor.csv")
 
 
 def test_answer_is_marked_again_once_its_points_change(course, grade, marking):

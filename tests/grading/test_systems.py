@@ -70,3 +70,11 @@ def test_glance_joins_moodles_ids_by_name_and_finds_who_has_stopped():
     missed = {line.who: line.missed for line in glance(term + twins + anonymous, list("abcde"))}
     expected = {"Ann (dAnn)": 0, "Bo (dBo)": 2, "Cy (dCy)": 0, "Di (dDi)": 1, "Eli (dEli)": 4}
     assert missed == expected | {"Fay (1)": 0, "Fay (2)": 3, "anon": 0}
+
+
+def test_glance_does_not_take_moodles_namesakes_for_students_who_stopped():
+    names = {"1": "Fay", "2": "Fay", "3": "Bo"}
+    term = [Row(it + id_, it, "graded", 1, 1, name=name) for it in "abc" for id_, name in names.items()]
+    lines = {line.who: line for line in glance(term, list("abc"))}
+    assert not any(line.missed for line in lines.values())
+    assert lines["Fay (a1)"].unknown == {"b", "c"} and not lines["Bo (c3)"].unknown

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from benchmarks.copies import HELD_OUT, read_answers
 from tests.grading import term
 from tests.grading.term import GRADE, LESSON, MARKING, WRITTEN, run
-from tests.lab import CHROMIUM, browser_page
+from tests.lab import CHROMIUM, browser_page, command, jupyterlab
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium on PATH, and CHROMIUM is not set")
 MARKERS = ["Ada", "Ben", "Zoë"]
@@ -113,6 +113,36 @@ def test_class_of_150_from_canvas_and_back(tmp_path):
             assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(tuple("=+-@"))]
     similar = (course / "grades/similar.csv").read_text().splitlines()
     assert similar[1:] == [f"1002,1003,{LESSON},{WRITTEN},the same wording"]
+
+
+def test_problem_sheet_comes_back_typeset_and_a_students_text_does_not(tmp_path):
+    course, quoted = term.new_course(tmp_path / "course", [LESSON, "sheet-2"]), r"\(a^2\) and $b^2$ <b>x</b>"
+    notebook = term.edited(
+        term.solved("sheet-2", only=["prove_rkhs_norm"]),
+        prove_svc_least=f'def prove_svc_least():\n    print(r"{quoted}")\n    raise ValueError(r"{quoted}")',
+        cheapest_function=r"It costs \$5 or \$6, and $\zeta^2$.",
+    )
+    run(course, *GRADE, term.zipped(course / "a.zip", {"antann_101_9001_a.ipynb": notebook}))
+    run(course, *MARKING)
+    marks = (course / "grades/marking/instructor.csv").read_text("utf-8").replace(",,3,", ",2,3,")
+    (course / "instructor.csv").write_text(marks, "utf-8")
+    assert "1 new" in run(course, *MARKING, "1", "--load", "instructor.csv")  # the file says which lesson
+    run(course, *GRADE)
+    with ZipFile(course / "grades/feedback.zip") as archive:
+        archive.extractall(tmp_path / "work")
+
+    def check(body, formula):
+        expect(body.locator(f"td {formula}")).to_have_count(3, timeout=30_000)
+        expect(body.locator(f"blockquote {formula}")).to_have_count(1)
+        expect(body.locator(f".kc-message {formula}")).to_have_count(0)
+        text = body.inner_text()
+        assert "$5 or $6" in text and text.count(quoted) >= 4 and "displaystyle" not in text
+
+    with jupyterlab(tmp_path / "work") as (page, _):
+        command(page, "docmanager:open", path="antann_101_9001_a.ipynb")
+        check(page.locator(".jp-RenderedMarkdown", has_text="feedback for"), "mjx-container")
+        page.goto((course / "grades/feedback/101/sheet-2.html").as_uri())
+        check(page.locator("body"), "math")
 
 
 def test_every_key_of_the_page(tmp_path):
