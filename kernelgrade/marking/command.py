@@ -40,7 +40,7 @@ def _hand_out(course: Course, book: Book, answers: list[Answer], markers: list[s
             raise ValueError(
                 f"--split: {marker!r} cannot name a file. Use up to 40 letters, digits and spaces."
             )
-    if len({words(marker) for marker in markers}) < len(markers):
+    if len({_words(marker) for marker in markers}) < len(markers):
         raise ValueError("--split: each marker needs a name of their own.")
     waiting = _waiting(book, answers)
     if not waiting:
@@ -83,7 +83,8 @@ def _load(course: Course, book: Book, answers: list[Answer], options: Namespace,
         if not path.is_file():
             raise ValueError(f"there is no file {path}")
     files = [(path, read_csv(path)) for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns)]
-    known = {page.stem for page in folder.glob("*.html")} | {it.marker for it in book.db.query(Marking)}
+    names = [*(page.stem for page in folder.glob("*.html")), *(it.marker for it in book.db.query(Marking))]
+    known = {_words(name): name for name in names}  # one spelling of each, and the ledger's if it has one
     markers = {path: _marker_of(path, options.by, known) for path in paths}
     by_key = {answer.key: answer for answer in answers}
     for (student, lesson), owner in former_owners(course).items():
@@ -102,20 +103,23 @@ def _load(course: Course, book: Book, answers: list[Answer], options: Namespace,
         raise ValueError(f"the rows above need you, and the rest are loaded.{advice * loader.has_disputes}")
 
 
-def _marker_of(path: Path, stated: str | None, known: set[str]) -> str:
+def _marker_of(path: Path, stated: str | None, known: dict[frozenset[str], str]) -> str:
     """The `stated` marker, or the one whose name is in the file's, as in "Zoë (1).csv" or "zoe_done.csv"."""
     if stated:
-        same = [name for name in sorted(known) if words(name) == words(stated)]
-        return same[0] if same and stated not in known else stated
-    own = words(re.sub(r"\(\d+\)|\.", " ", path.stem))
-    named = [name for name in known if words(name.replace(".", " ")) <= own]
-    fullest = [name for name in named if not any(words(name) < words(other) for other in named)]
+        return known.get(_words(stated), stated)
+    named = [name for name in known if name <= _words(path.stem)]
+    fullest = [known[name] for name in named if not any(name < other for other in named)]
     if len(fullest) != 1:
         raise ValueError(
             f"who marked {path.name}? Nothing was loaded. Put one marker's name in the file's "
-            f"({', '.join(sorted(known)) or 'none is known'}), or load it on its own with --by NAME."
+            f"({', '.join(sorted(known.values())) or 'none is known'}), or load it on its own with --by NAME."
         )
     return fullest[0]
+
+
+def _words(name: str) -> frozenset[str]:
+    """A name's words, without case or accents, or the "(1)" that a browser adds to a second download."""
+    return words(re.sub(r"\(\d+\)|\.", " ", name))
 
 
 def _keep(course: Course, path: Path) -> set[str]:

@@ -156,10 +156,12 @@ def test_marker_is_never_made_up_from_a_files_name(course, marking):
     assert not query(course, "SELECT * FROM kernelcourse_markings")
     for name in ("zoe_done.csv", "Zoe\u0308(1).csv", "week.1.ZOË.csv"):
         assert "by Zoë:" in marking("--load", filled(marking, name, {"bo": (1, "")}))
+    marking("--split", "zoe")
+    assert "by Zoë:" in marking("--load", "zoe_done.csv")
     assert "by Zoë:" in marking("--load", "Anna.csv", "--by", "zoe")
     assert "by Di:" in marking("--load", "Anna.csv", "--by", "Di")
     assert "by Di:" in marking("--load", filled(marking, "di.csv", {"cy": (1, "")}))
-    assert "Save button" in marking("--load", "grades/marking/instructor.csv")
+    assert "Save button" in marking("--load", "grades/marking/zoe.csv")
 
 
 def test_answer_is_marked_again_once_its_points_change(course, grade, marking):
