@@ -1,7 +1,7 @@
 """When two answers to one question are too alike. Each matrix has a row and a column for each answer."""
 
 from dataclasses import dataclass
-from math import gamma
+from math import gamma, sqrt
 
 import numpy as np
 
@@ -15,6 +15,8 @@ SAME_CODE, VERY_SAME_CODE = 0.75, 0.95
 """The cosines from which two functions match, and match but for their names."""
 RARE_RUNS, RARE_RUNS_WITH_MISTAKE = 40, 10
 """How many rare runs of tokens make one function evidence enough. A line has about ten runs."""
+FULL_CLASS = 150
+"""The size of class from which those two amounts hold."""
 ACCIDENTS = 0.005
 """The accepted chance that a student matches somebody in several exercises by accident."""
 
@@ -40,6 +42,7 @@ class Code:
     """How the answers to one exercise compare. On the diagonal, whether an answer is of that kind at all."""
 
     same_unusual: Array
+    """The rare code in each match, as a multiple of what is evidence enough in a full class."""
     same_mistake: Array
     chance: Array
     """How likely so close a match is between two students, or 1 for no match. The library is left out."""
@@ -59,12 +62,19 @@ def compare_code(functions: list[Features], mistakes: list[str], students: int) 
     is_as_wrong = is_same & is_rare & (kinds[:, None] == kinds)
     matches = is_same, likeness >= VERY_SAME_CODE, is_as_wrong
     chance = np.min([_chance(it[: students + 1, : students + 1]) for it in matches], axis=0)
-    return Code(is_taken & (rare >= RARE_RUNS), is_as_wrong & (rare >= RARE_RUNS_WITH_MISTAKE), chance)
+    return Code(is_taken * rare / RARE_RUNS, is_as_wrong * rare / RARE_RUNS_WITH_MISTAKE, chance)
+
+
+def long_enough(twins: Array, students: int) -> Array:
+    """Which matches are evidence. A small class says less about what is rare, so needs longer ones."""
+    needed = np.ones(len(twins))
+    needed[: students + 1] = max(1, sqrt(FULL_CLASS / students))
+    return twins >= needed
 
 
 def stand_out(twins: list[Array], students: int) -> bool:
     """Whether such twins are the exception. If many answers of their kind have one, it is no evidence."""
-    holders = np.concatenate([it[:students, :students].sum(axis=1) for it in twins])
+    holders = np.concatenate([(it[:students, :students] >= 1).sum(axis=1) for it in twins])
     return bool((holders > 1).sum() <= max(few(students), (holders == 1).sum() / 2))
 
 

@@ -90,7 +90,7 @@ class Search:
         for why, twins in evidence:
             if rules.stand_out(twins, self.count):
                 for part, found in zip(code, twins, strict=True):
-                    yield from self._copies(part, 0.9 * found, why)
+                    yield from self._copies(part, 0.9 * rules.long_enough(found, self.count), why)
         is_telling = rules.beyond_chance([it.chance for it in code.values()], self.count)
         for part, it in code.items():
             found = is_telling & (it.chance < 1)

@@ -40,6 +40,12 @@ def test_short_right_answers_are_alike_by_nature():
     assert not any(flagged(usual(count)) for count in (0, 1, 2, 5, 150))
 
 
+def test_small_class_does_not_make_a_usual_answer_look_rare():
+    rng = random.Random(0)
+    pairs = [flagged(drawn_class(lesson, 20, rng), lesson) for lesson in LESSONS[:4] * 3]
+    assert sum(map(len, pairs)) <= 1  # among 240 honest students
+
+
 def test_derivation_that_many_students_write_is_no_copy():
     steps = " ".join(f"x{i} y{i}" for i in range(40))
     assert not flagged([Work(str(i), {WRITTEN: f"As a{i}, {steps}"}) for i in range(40)])
@@ -52,7 +58,7 @@ def test_derivation_that_many_students_write_is_no_copy():
 def test_unusual_code_is_found_under_other_names():
     copy = disguised(ODD, random.Random(0))
     assert "slope" not in copy and token_runs(copy) == token_runs(ODD)
-    works = [*usual(40), Work("a", {"ridge_weights": ODD}), Work("b", {"ridge_weights": copy})]
+    works = [*usual(148), Work("a", {"ridge_weights": ODD}), Work("b", {"ridge_weights": copy})]
     assert flagged(works) == {("a", "b", "the same unusual code")}
 
 
@@ -60,9 +66,9 @@ def test_short_code_is_found_only_with_a_rare_mistake():
     answers = {
         "ridge_weights": "def ridge_weights(X, y, lam):\n    return 7 * np.linalg.pinv(X + lam**3) @ y[::-1]"
     }
-    assert not flagged([*usual(40), Work("a", answers), Work("b", answers)])
+    assert not flagged([*usual(148), Work("a", answers), Work("b", answers)])
     wrong = [Work(name, answers, {"ridge_weights": "got 3"}) for name in "ab"]
-    assert flagged(usual(40) + wrong) == {("a", "b", "the same rare mistake, in the same code")}
+    assert flagged(usual(148) + wrong) == {("a", "b", "the same rare mistake, in the same code")}
 
 
 def test_text_of_the_master_or_the_library_is_found_and_the_questions_is_not():
@@ -98,7 +104,7 @@ def test_proofs_are_alike_by_nature_but_their_comments_are_not(habit):
 
 def test_order_of_the_class_plays_no_part():
     rng = random.Random(0)
-    works = drawn_class(FIRST, 40, rng)
+    works = drawn_class(FIRST, 148, rng)
     works += [Work(name, works[0].answers | {"ridge_weights": ODD}) for name in "ab"]
     pairs = [{frozenset(it) for it in flagged(rng.sample(works, len(works)))} for _ in range(3)]
     assert pairs[0] and pairs[0] == pairs[1] == pairs[2]

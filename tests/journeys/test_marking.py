@@ -106,7 +106,8 @@ def test_class_of_150_from_canvas_and_back(tmp_path):
             assert re.findall(r"Comment from (\w+)", feedback) == [commented.get(student)] * (
                 student in commented
             )
-            assert ("Say &quot;why&quot;, with &#36;x^2&#36; &lt;b&gt;" in feedback) == (student in commented)
+            comment = 'Say &quot;why&quot;, with <span class="tex">&#36;x^2&#36;</span> &lt;b&gt;'
+            assert (comment in feedback) == (student in commented)
             assert "<script" not in feedback and "<img" not in feedback
     for path in returned:
         with path.open(encoding="utf-8-sig", newline="") as file:
