@@ -16,7 +16,7 @@ from kernelcourse.proofs.derivation import Claim
 from kernelcourse.proofs.examples import counterexample
 from kernelcourse.proofs.notation import RELATIONS, latex
 from kernelcourse.proofs.numeric import Budget, TooLarge
-from kernelcourse.proofs.problem import Problem, links, names_in
+from kernelcourse.proofs.problem import Problem, claims_gradient, links, names_in
 
 STEPS_TO_JUDGE, STEPS_TO_EXPLAIN = 200_000, 15_000
 
@@ -88,7 +88,8 @@ class Proof(Problem):
                     return working
                 working.reasons.append(reason)
             if needs_goal and (shortfall := self.shortfall(chain, budget)):
-                working.fault = Wrong(f"The goal: {self.goal}", f"No link is at fault, but {shortfall}.")
+                aim = f"The {'start' if self.in_terms_of else 'goal'}: {self.goal}"
+                working.fault = Wrong(aim, f"No link is at fault, but {shortfall}.")
             elif not chain.ops:
                 working.fault = Wrong("", "There is no link to check. Join two expressions with `=`.")
         except (TooLarge, ValueError) as error:
@@ -115,14 +116,23 @@ class Proof(Problem):
                 "First use `=` to write the larger side as the smaller plus squares, such as `norm(…)**2`."
             )
         try:
-            if self.follows(link, Budget(STEPS_TO_JUDGE // 4)):
-                return Wrong("", f"Link {number} is true, but takes several steps at once. {advice}")
+            if self.follows(link, Budget(STEPS_TO_JUDGE // 4), "inverse"):
+                return Wrong("", f"Link {number} is true, but {self.objection(link, advice)}")
             plain = self.symbols(Budget(STEPS_TO_EXPLAIN), "gradient")
             plain.proves(*link, self.scope)
             advice = f"The trouble is that {plain.doubt}." if plain.doubt else advice
         except TooLarge:
             pass
         return Wrong("", f"Link {number} may be true, but the checker cannot follow it. {advice}")
+
+    def objection(self, link: Claim, advice: str) -> str:
+        """Why a link that follows from everything at once is not accepted."""
+        budget = Budget(STEPS_TO_JUDGE // 4)
+        if not self.may_cancel(link, budget) and not self.follows(link, budget):
+            return "cancels an inverse, and that is not among this exercise's facts. Find a way by those."
+        if claims_gradient(link):
+            return "only because of the facts: your formula is not the gradient. Work that out with no fact."
+        return f"takes several steps at once. {advice}"
 
 
 def scratch(name: str, text: str) -> Working:
@@ -134,4 +144,5 @@ def scratch(name: str, text: str) -> Working:
 
 
 def _shown(value: Any) -> str:
-    return show(np.round(np.asarray(value, float), 12))
+    """The value without its rounding errors. Two sides that differ by more than the tolerance still do."""
+    return show(np.round(np.asarray(value, float), 7))

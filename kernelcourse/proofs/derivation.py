@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from kernelcourse.arrays import Array
-from kernelcourse.proofs.algebra import Letter
 from kernelcourse.proofs.notation import latex
 from kernelcourse.proofs.numeric import Numbers, evaluate
 from kernelcourse.proofs.symbolic import Symbols
@@ -79,12 +78,11 @@ class Step:
     def is_proved(self) -> bool:
         """Whether the algebra proves every claim, from the assumptions and from steps that it has proved."""
         symbols = Symbols("gradient", "inverse")
-        scope = self.scope | {"i": symbols.word(Letter("i", "n1"))}  # any one of the n basis vectors
         lemmas = [line for step in self.using if step.status == Status.PROVED for line in step.lines]
         for left, relation, right in claims([*self.derivation.given, *lemmas]):
             if isinstance(relation, ast.Eq):
-                symbols.learn(*symbols.values(scope, left, right))
-        verdicts = [symbols.proves(*claim, scope) for claim in claims(self.lines)]
+                symbols.learn(*symbols.values(self.scope, left, right))
+        verdicts = [symbols.proves(*claim, self.scope) for claim in claims(self.lines)]
         return all(verdicts)
 
     def counterexample(self, seed: int = 0) -> Example | None:

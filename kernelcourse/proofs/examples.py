@@ -15,15 +15,15 @@ SIZES = [(2, 1), (1, 2), (2, 2), (2, 1), (1, 2), (2, 2), (3, 2), (2, 3), (3, 3)]
 
 
 def counterexample(problem: Problem, link: Claim, budget: Budget) -> tuple[Example, Array, Array] | None:
-    """The first example on which the link is false, with the values of its two sides."""
+    """The first example on which the link is false, with its free indices, from 1, and its two sides."""
     for index in range(len(SIZES)):
         with suppress(TooLarge, ValueError, ArithmeticError), np.errstate(all="raise", under="ignore"):
             numbers = Numbers(arrays := example(problem, index), problem.arrays, budget)
             numbers.sizes |= sizes(index)
             facts = (numbers.holds(*fact, problem.scope) for fact in problem.equations)
-            if not numbers.holds(*link, problem.scope) and all(facts):
-                left, right = (evaluate(side, problem.scope, numbers) for side in link[::2])
-                return arrays, left, right
+            if (at := numbers.failure(*link, problem.scope)) is not None and all(facts):
+                left, right = (evaluate(side, {**problem.scope, **at}, numbers) for side in link[::2])
+                return arrays | {name: place + 1 for name, place in at.items()}, left, right
     return None
 
 
@@ -34,7 +34,7 @@ def sizes(index: int) -> dict[str, int]:
 
 @cache
 def example(problem: Problem, index: int) -> Example:
-    """U and V have orthonormal columns, and a fact of the form `name = …` gives that name its value."""
+    """U and V have orthonormal columns, S has one 1 in each row, and a fact `name = …` sets that name."""
     rng, arrays = np.random.default_rng(index), {}
     for name, axes in problem.arrays.items():
         shape = [sizes(index)[axis] for axis in axes.strip("1")]
@@ -42,6 +42,8 @@ def example(problem: Problem, index: int) -> Example:
             turn = np.eye(shape[0] + 1)
             turn[:2, :2] = [[0.6, -0.8], [0.8, 0.6]] if shape[0] > 1 else np.eye(2)
             arrays[name] = rng.permutation(turn[:-1, : shape[1]])
+        elif name == "S":
+            arrays[name] = rng.choice(np.eye(shape[1]), shape[0])
         elif name not in ("n", "ones") and not name.startswith("I_"):
             arrays[name] = rng.choice(
                 problem.entries.get(name, (-2, -1, 1, 2, 3) if axes else (0.5, 2, 3)), shape

@@ -17,6 +17,7 @@ SHAPES = {
     **{"Phi": "nD", "K": "nn", "U": "nr", "s": "r", "V": "Dr", "I_n": "nn", "I_D": "DD", "I_r": "rr"},
     **{"X": "nd", "x": "d", "z": "d"},
 }
+INDICES = ("i", "j")
 GREEK = {
     "Φ": "Phi",
     "Σ": "Sigma",
@@ -56,6 +57,16 @@ def _list(nodes: list[ast.expr]) -> str:
     return ", ".join(map(latex, nodes))
 
 
+def _without_minus(node: ast.AST) -> ast.expr | None:
+    """What follows the sign, if the node is a term that starts with a minus."""
+    match node:
+        case ast.UnaryOp(ast.USub(), value):
+            return value
+        case ast.BinOp(left, ast.Mult() | ast.MatMult() | ast.Div(), right) if first := _without_minus(left):
+            return ast.BinOp(first, node.op, right)
+    return None
+
+
 def _typeset(node: ast.AST) -> tuple[str, int]:
     match node:
         case ast.Expr(value):
@@ -77,19 +88,20 @@ def _typeset(node: ast.AST) -> tuple[str, int]:
             return str(number), ATOM
         case ast.Name(word) if "_" in word and word not in NAMES:
             stem, _, subscript = word.partition("_")
-            return f"{{{NAMES.get(stem, stem)}_{{{subscript}}}}}", ATOM
+            return f"{NAMES.get(stem, stem)}_{{{subscript}}}", ATOM
         case ast.Name(word):
             return NAMES.get(word, word), ATOM
         case ast.Subscript(ast.Name(word), ast.Name(index)) if word in ENTRIES:
             return ENTRIES[word].format(index), ATOM
         case ast.Subscript(value, indices):
             letters = "".join(map(latex, getattr(indices, "elts", [indices])))
-            apart = "{}" * isinstance(value, ast.Subscript)  # TeX refuses two subscripts in a row
-            return f"{latex(value, ATOM)}{apart}_{{{letters}}}", ATOM
+            base = latex(value, ATOM)
+            apart = "{}" * ("_" in base)  # TeX refuses two subscripts in a row
+            return f"{base}{apart}_{{{letters}}}", ATOM
         case ast.Attribute(value, "T"):
             return rf"{latex(value, ATOM)}^\top", POWER
-        case ast.UnaryOp(ast.USub(), value):
-            return f"-{latex(value, SIGMA)}", TERMS
+        case _ if unsigned := _without_minus(node):
+            return f"-{latex(unsigned, SIGMA)}", TERMS
         case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
             return f"{latex(left)} {'+' if isinstance(op, ast.Add) else '-'} {latex(right, SIGMA)}", TERMS
         case ast.BinOp(left, ast.Mult() | ast.MatMult(), right):
@@ -98,8 +110,6 @@ def _typeset(node: ast.AST) -> tuple[str, int]:
             factor = factor if is_sum or binding >= POWER else _bracket(factor)
             space = r" \cdot " if factor[0].isdigit() else " "
             return latex(left, PRODUCT) + space + factor, SIGMA if is_sum else PRODUCT
-        case ast.BinOp(ast.UnaryOp(ast.USub(), top), ast.Div(), bottom):
-            return rf"-\frac{{{latex(top)}}}{{{latex(bottom)}}}", TERMS
         case ast.BinOp(top, ast.Div(), bottom):
             return rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}", PRODUCT
         case ast.BinOp(base, ast.Pow(), exponent):

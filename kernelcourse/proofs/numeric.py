@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from fractions import Fraction
 from functools import reduce
+from itertools import product
 from math import inf
 from typing import Any
 
 import numpy as np
 
 from kernelcourse.arrays import Array, as_floats, require_positive
-from kernelcourse.proofs.notation import SHAPES
+from kernelcourse.proofs.notation import INDICES, SHAPES
 
 Scope = Mapping[str, Any]  # each name's value, or the tree that defines it
 TOLERANCE = 1e-7
@@ -36,6 +37,16 @@ class Budget:
 
 class Row(np.ndarray):
     """A transposed vector. NumPy would not tell it from the vector, nor an outer product from an inner."""
+
+
+def free_indices(node: ast.AST) -> set[str]:
+    """The indices that stand outside any sum over them."""
+    match node:
+        case ast.Name(name):
+            return {name} & {*INDICES}
+        case ast.Call(ast.Name("sum"), [term, ast.Name(name)]):
+            return free_indices(term) - {name}
+    return {index for child in ast.iter_child_nodes(node) for index in free_indices(child)}
 
 
 def evaluate(node: ast.AST, scope: Scope, algebra: Any) -> Any:
@@ -140,7 +151,10 @@ class Numbers:
     def matmul(self, a: Array, b: Array) -> Any:
         if np.ndim(a) == 0 or np.ndim(b) == 0:
             return ZERO if a is ZERO or b is ZERO else a * b
-        return np.outer(a, b) if isinstance(b, Row) else np.dot(self.blur(a), b)
+        if isinstance(b, Row):
+            return np.outer(a, b)
+        result = np.dot(self.blur(a), b)
+        return result.view(Row) if isinstance(a, Row) and np.ndim(b) == 2 else result
 
     times = matmul
 
@@ -163,15 +177,19 @@ class Numbers:
         return np.array([function(point + e) - function(point - e) for e in h * np.eye(len(point))]) / (2 * h)
 
     def holds(self, left: ast.AST, relation: ast.cmpop, right: ast.AST, scope: Scope) -> bool:
-        """False only if the relation fails here, at some i if it speaks of one, by far more than rounding."""
+        return self.failure(left, relation, right, scope) is None
+
+    def failure(self, left: ast.AST, relation: ast.cmpop, right: ast.AST, scope: Scope) -> Scope | None:
+        """Values of the free indices, if any, at which the relation fails by far more than rounding."""
         noisy = copy(self)
         noisy.noise = 1e-13
-        is_indexed = any(getattr(it, "id", "") == "i" for side in (left, right) for it in ast.walk(side))
-        for i in range(self.size("n") if is_indexed else 1):
-            a, b = (evaluate(side, {**scope, "i": i}, self) for side in (left, right))
+        free = sorted(free_indices(left) | free_indices(right))
+        for values in product(*(range(self.size("n")) for _ in free)):
+            at = dict(zip(free, values, strict=True))
+            a, b = (evaluate(side, {**scope, **at}, self) for side in (left, right))
             excess = {ast.Eq: abs(a - b), ast.LtE: a - b, ast.GtE: b - a}[type(relation)]
             if np.any((excess := excess - TOLERANCE * (1 + abs(a) + abs(b))) > 0):
-                p, q = (evaluate(side, {**scope, "i": i}, noisy) for side in (left, right))
+                p, q = (evaluate(side, {**scope, **at}, noisy) for side in (left, right))
                 if np.any(excess > 100 * (np.max(abs(p - a)) + np.max(abs(q - b)))):
-                    return False
-        return True
+                    return at
+        return None

@@ -3,10 +3,11 @@
 import ast
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import count, pairwise, permutations
+from typing import TypeGuard
 
 from kernelcourse.proofs.derivation import Claim, definitions
-from kernelcourse.proofs.notation import SHAPES
+from kernelcourse.proofs.notation import INDICES, SHAPES
 from kernelcourse.proofs.numeric import Budget
 from kernelcourse.proofs.reader import Reader
 from kernelcourse.proofs.symbolic import Symbols
@@ -23,6 +24,16 @@ def names_in(*trees: ast.AST) -> set[str]:
     return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
+def is_call(node: ast.AST, function: str) -> TypeGuard[ast.Call]:
+    return isinstance(node, ast.Call) and names_in(node.func) == {function}
+
+
+def claims_gradient(link: Claim) -> bool:
+    """Whether the link sets a gradient equal to a formula."""
+    others = [b for a, b in permutations(link[::2]) if is_call(a, "grad")]
+    return any(names_in(it) and "grad" not in names_in(it) for it in others)
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """A goal, and the equations from which to prove it. docs/proofs.md describes how to write one."""
@@ -35,7 +46,9 @@ class Problem:
     in_terms_of: tuple[str, ...] = ()
     """The student finds the goal's other side, which may hold only these names."""
     shapes: dict[str, str] = field(default_factory=dict)
-    """Of names that `notation.SHAPES` lacks."""
+    """Of names that `notation.SHAPES` lacks. Use "" only for a number that the problem says is positive."""
+    nonzero: tuple[str, ...] = ()
+    """Feature vectors that the problem says are not 0. A link may divide by their lengths."""
     solve_for: tuple[str, ...] = ()
     """For each of the first facts, a vector in which it is linear. Counterexamples adjust that to meet it."""
     entries: dict[str, tuple[float, ...]] = field(default_factory=dict)
@@ -92,12 +105,20 @@ class Problem:
             tries += [(label, symbols.with_same_rules(budget)) for label, symbols in self.ways]
         return next((label for label, symbols in tries if symbols.proves(*link, self.scope)), None)
 
-    def follows(self, link: Claim, budget: Budget) -> bool:
-        """Whether the algebra proves the link when it may use everything at once."""
-        symbols = self.symbols(budget, "gradient", "inverse")
+    def follows(self, link: Claim, budget: Budget, *moves: str) -> bool:
+        """Whether the algebra proves the link from all of the facts at once, gradients and these moves."""
+        symbols = self.symbols(budget, "gradient", *moves)
         for left, _, right in self.equations:
             symbols.learn(*symbols.values(self.scope, left, right))
         return symbols.proves(*link, self.scope)
+
+    def may_cancel(self, link: Claim, budget: Budget) -> bool:
+        """Whether each inverse in the link has a fact that cancels it."""
+        calls = [it for side in link[::2] for it in ast.walk(side) if is_call(it, "inv")]
+        products = [(ast.BinOp(it, ast.MatMult(), it.args[0]), it.args[0]) for it in calls]
+        return all(
+            self.reason((ast.BinOp(M, ast.MatMult(), one), ast.Eq(), M), budget) for one, M in products
+        )
 
     def shortfall(self, chain: ast.Compare, budget: Budget) -> str:
         """Why a chain of valid links does not prove the goal, or "" if it does."""
@@ -105,22 +126,32 @@ class Problem:
 
         def is_side(end: ast.expr, side: ast.expr | None) -> bool:
             if side is None:
-                return names_in(end) <= {*self.in_terms_of, *FUNCTIONS, "i", "j", "n", "ones", "I_n"}
+                return names_in(end) <= {*self.in_terms_of, *FUNCTIONS, *INDICES, "n", "ones", "I_n"}
             symbols = self.symbols(budget)
             a, b = symbols.values(self.scope, end, side)
             return (a == b or not (a.terms or b.terms)) and not symbols.doubt
 
         sides = goal.left, next(iter(goal.comparators), None)
+
+        def joins(first: ast.expr, last: ast.expr) -> bool:
+            """Terms may have changed sides: a chain from A − B to 0 joins A to B."""
+            if sides[1] is None:
+                return is_side(first, sides[0]) and is_side(last, None)
+            return is_side(ast.BinOp(first, ast.Sub(), last), ast.BinOp(sides[0], ast.Sub(), sides[1]))
+
         for (first, last), relation in [(ends, ast.GtE), (ends[::-1], ast.LtE)]:
-            if is_side(first, sides[0]) and is_side(last, sides[1]):
+            if joins(first, last):
                 allowed = {ast.Eq, *(relation for it in goal.ops if isinstance(it, ast.GtE))}
                 is_proved = set(map(type, chain.ops)) <= allowed
                 return "" if is_proved else "its inequalities do not add up to the goal's relation"
         if not any(is_side(end, side) for end in ends for side in sides if side):
             return "neither of its ends is a side of the goal"
         if self.in_terms_of:
-            return f"its other end may hold only {', '.join(self.in_terms_of)}"
+            return f"its other end may hold only {', '.join(self.in_terms_of)}, n and ones"
         return "it reaches only one side of the goal"
 
     def symbols(self, budget: Budget, *moves: str) -> Symbols:
-        return Symbols(*moves, shapes=self.arrays, budget=budget)
+        symbols = Symbols(*moves, shapes=self.arrays, budget=budget)
+        for vector in self.nonzero:
+            symbols.assume_nonzero(vector)
+        return symbols

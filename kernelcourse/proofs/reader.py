@@ -5,26 +5,36 @@ The text never meets Python's own parser, and the trees can hold nothing but the
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NoReturn
 
-from kernelcourse.proofs.notation import GREEK
+from kernelcourse.proofs.notation import GREEK, INDICES
 
-MAX_CHARACTERS, MAX_LINKS, MAX_BRACKETS, MAX_DEPTH, MAX_POWER = 4000, 30, 12, 60, 8
+MAX_CHARACTERS, MAX_LINKS, MAX_BRACKETS, MAX_DEPTH, MAX_POWER, MAX_LETTERS = 4000, 30, 12, 60, 8, 30
 SPELLINGS = GREEK | {"λ": "lam", "ℓ": "lengthscale", "φ": "phi", "ε": "eps", "−": "-", "·": "*", "×": "*"}
 SPELLINGS |= {"==": "=", "≥": ">=", "≤": "<=", "**": "^", "||": "‖", "{": "(", "}": ")", "ᵢ": "_i", "ⱼ": "_j"}
 SPELLINGS |= {"ᵀ": "^T", ".T": "^T", "⊤": "T", "⁻¹": "^-1", "²": "^2", "³": "^3", "₁": "_1", "₂": "_2"}
 SPELLED = re.compile("|".join(map(re.escape, SPELLINGS)))
-TOKEN = re.compile(r"[0-9]*\.?[0-9]+(?:e-?[0-9]+)?|[A-Za-z]+(?:_(?![ij]+\b)[A-Za-z0-9]+)?|_[ij]+|[<>]=|\S")
+TOKEN = re.compile(r"[0-9]*\.?[0-9]+(?:e-?[0-9]+)?|[A-Za-z]+(?:_(?![ij]+\b)[A-Za-z0-9]+)*|_[ij]+|[<>]=|\S")
 RELATIONS = {"=": ast.Eq, ">=": ast.GtE, "<=": ast.LtE}
 OPERATORS = {"+": ast.Add, "-": ast.Sub, "*": ast.Mult, "/": ast.Div, "@": ast.MatMult}
-INDICES = ("i", "j")
 
 
 def tokens(line: str) -> list[str]:
     """The line's names, numbers and signs, each in one spelling, without its comment."""
     spelled = SPELLED.sub(lambda found: f" {SPELLINGS[found[0]]} ", line.partition("#")[0])
     return TOKEN.findall(re.sub(r"(?<=_[ij]) +_(?=[ij])| (?=_)", "", re.sub(" +", " ", spelled)))
+
+
+def split(token: str, names: Collection[str]) -> list[str]:
+    """The names that a run of letters such as `AVC` spells, if it spells them in exactly one way."""
+    if token in names or len(token) > MAX_LETTERS:
+        return [token]
+    ways: list[list[list[str]]] = [[[]]]  # up to two for each beginning of the token
+    for end in range(1, len(token) + 1):
+        starts = [start for start in range(end) if token[start:end] in names]
+        ways.append([[*way, token[start:end]] for start in starts for way in ways[start]][:2])
+    return ways[-1][0] if len(ways[-1]) == 1 else [token]
 
 
 class Reader:
@@ -34,7 +44,8 @@ class Reader:
         if len(text) > MAX_CHARACTERS:
             raise ValueError(f"it has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}")
         self.names, self.lines = names, text.strip().splitlines() or [""]
-        self.tokens = [(token, row) for row, line in enumerate(self.lines) for token in tokens(line)]
+        runs = [(token, row) for row, line in enumerate(self.lines) for token in tokens(line)]
+        self.tokens = [(token, row) for run, row in runs for token in split(run, {*names, "T"})]
         self.tokens.append(("", self.tokens[-1][1] if self.tokens else 0))
         self.at = 0
         self.closers: list[str] = []  # what will close each bracket that is open
@@ -133,6 +144,8 @@ class Reader:
             return self.enclosed(")")[0]
         if self.take("‖"):
             return ast.Call(ast.Name("norm"), self.enclosed("‖"), [])
+        if self.next == "I":
+            self.fail(f"give I its size, as {' or '.join(it for it in self.names if it.startswith('I_'))}")
         if not (name := self.take(*self.names)):
             self.fail(f"expected a plain number, a bracket or one of the names {', '.join(self.names)}")
         if not self.names[name]:

@@ -14,11 +14,12 @@ from kernelcourse.proofs.algebra import (
     flip,
     is_entrywise,
     is_nonnegative,
+    is_positive,
     partner,
     replacements,
     words,
 )
-from kernelcourse.proofs.notation import SHAPES
+from kernelcourse.proofs.notation import INDICES, SHAPES
 from kernelcourse.proofs.numeric import Budget, Scope, evaluate
 
 ONES = Letter("ones", "n1")
@@ -28,6 +29,11 @@ def require(fits: bool, complaint: str, *matrices: Matrix) -> None:
     if not fits:
         shapes = ("a number" if a.shape in ("11", ANY) else " × ".join(a.shape) for a in matrices)
         raise ValueError("the shapes do not fit: " + complaint.format(*shapes))
+
+
+def hides_sign(column: Matrix) -> bool:
+    """Whether its squared length, multiplied out and put in order, might not look like a square."""
+    return len(column.terms) != 1 or any(a.kind == "diagonal" for a in column.terms[0].word)
 
 
 class Symbols(Rewriter):
@@ -53,6 +59,11 @@ class Symbols(Rewriter):
         fresh.doubt = self.doubt
         return fresh
 
+    def assume_nonzero(self, vector: str) -> None:
+        """Give the vector a positive length, by which one may divide."""
+        column, length = (Letter(vector, self.shapes[vector] + "1"),), Letter(f"‖{vector}‖", "11", "positive")
+        self.rules[flip(column) + column] = [Term((length, length))]
+
     def values(self, scope: Scope, left: ast.AST, right: ast.AST) -> tuple[Matrix, Matrix]:
         return evaluate(left, scope, self), evaluate(right, scope, self)
 
@@ -77,6 +88,9 @@ class Symbols(Rewriter):
         return Matrix("11", (Term((), (), Fraction(value)),)) if value else Matrix(ANY)
 
     def symbol(self, name: str) -> Matrix:
+        if name in INDICES:  # outside a sum: any one basis vector, whose entries add up to 1
+            self.add_rule((*flip((ONES,)), index := Letter(name, "n1")), [Term(())])
+            return self.word(index)
         if name not in self.shapes:
             raise ValueError(f"{name} is not defined")
         shape = self.shapes[name].ljust(2, "1")
@@ -92,14 +106,19 @@ class Symbols(Rewriter):
         return self.collect(a.shape[::-1], (term._replace(word=flip(term.word)) for term in a.terms))
 
     def add(self, a: Matrix, b: Matrix) -> Matrix:
-        require(a.shape == b.shape or ANY in (a.shape, b.shape), "one is {}, and the other is {}", a, b)
+        shapes = {a.shape, b.shape}
+        advice = ". To put a number in every entry, multiply it by `ones`" * (shapes == {"11", "n1"})
+        require(len(shapes - {ANY}) < 2, "one is {}, and the other is {}" + advice, a, b)
         return self.merge(b.shape if a.shape == ANY else a.shape, a.terms + b.terms)
 
     def subtract(self, a: Matrix, b: Matrix) -> Matrix:
         return self.add(a, self.matmul(self.number(-1), b))
 
     def times(self, a: Matrix, b: Matrix) -> Matrix:
-        require(bool({"11", ANY} & {a.shape, b.shape}), "* needs a number. For {} times {}, write @", a, b)
+        if not {"11", ANY} & {a.shape, b.shape}:
+            advice = "For two columns f and v, write `f.T @ v` or, entry by entry, `diag(f) @ v`"
+            require(a.shape != b.shape or a.shape[1] != "1", f"* needs a number. {advice}")
+            require(a.shape[1] != b.shape[0], "* needs a number. For {} times {}, write @", a, b)
         return self.matmul(a, b)
 
     def matmul(self, a: Matrix, b: Matrix) -> Matrix:
@@ -109,7 +128,7 @@ class Symbols(Rewriter):
         shape = b.shape if a.shape == "11" else a.shape if b.shape == "11" else a.shape[0] + b.shape[1]
         if "square" in self.moves and shape == "11" and a.terms and len(b.terms) > (b.shape == "11"):
             (p, u), (q, v) = self.unscaled(self.transpose(a)), self.unscaled(b)
-            if u == v:
+            if u == v and hides_sign(v):
                 square = Term((self.opaque("square", "11", "nonnegative", v),))
                 return self.collect("11", [square.times(p).times(q)])
         products = (s.times(t) for s in a.terms for t in b.terms)
@@ -148,6 +167,9 @@ class Symbols(Rewriter):
     def norm(self, a: Matrix) -> Matrix:
         require("1" in a.shape or a.shape == ANY, "norm needs a vector, not {}", a)
         square = self.matmul(a, self.transpose(a)) if a.shape[0] == "1" else self.matmul(self.transpose(a), a)
+        match square.terms:
+            case [Term((), [(length, 2)], 1)] if is_positive(length):
+                return self.word(*length)
         root = self.opaque("root", "11", "nonnegative", square)
         self.squares[(root,)] = square
         return self.word(root)
@@ -179,8 +201,13 @@ class Symbols(Rewriter):
         return result, variable
 
     def sum(self, summand: Callable[[Matrix], Matrix]) -> Matrix:
-        """With e the ith basis vector, uᵢ is uᵀe, and Σᵢ uᵢ aᵢ vᵢ is uᵀ diag(a) v."""
         body, e = self.bind(summand, "n1")
+        if body.shape[0] == "1" != body.shape[1]:  # a sum of rows is the transpose of a sum of columns
+            return self.transpose(self.sum_over(e, self.transpose(body)))
+        return self.sum_over(e, body)
+
+    def sum_over(self, e: Letter, body: Matrix) -> Matrix:
+        """With e the ith basis vector, uᵢ is uᵀe, and Σᵢ uᵢ aᵢ vᵢ is uᵀ diag(a) v."""
         terms = []
         for word, numbers, coefficient in body.terms:
             varying = Term((), tuple(it for it in numbers if count(e, it[0])))

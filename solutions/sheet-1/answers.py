@@ -1,5 +1,6 @@
 """Model-written answers to sheet 1, each with the verdict that it must get.
 
+Each proof's first three chains were written from the sheet alone, before their writer had run a check.
 tests/journeys/test_proofs.py also corrupts each link of the masters' chains.
 """
 
@@ -12,18 +13,29 @@ from kernelgrade.authoring.answers import harmless, right, wrong
 
 
 @right("prove_same_core")
-def same_core_one_way():
-    return "ΦΦᵀ = UΣVᵀ(UΣVᵀ)ᵀ = UΣ(VᵀV)ΣUᵀ = UΣ I_r ΣUᵀ = UΣ²Uᵀ"
+def same_core_careful():
+    return """
+    Phi @ Phi.T
+    = (U @ Sigma @ V.T) @ (U @ Sigma @ V.T).T
+    = U @ Sigma @ V.T @ V @ Sigma.T @ U.T
+    = U @ Sigma @ I_r @ Sigma @ U.T
+    = U @ Sigma**2 @ U.T
+    """
 
 
 @right("prove_same_core")
 def same_core_another_way():
-    return "U @ Sigma^2 @ U^T == U @ Sigma @ V^T @ V @ Sigma @ U^T == Phi @ V @ Sigma @ U.T == Phi @ Phi.T"
+    return """
+    U @ Sigma**2 @ U.T
+    = U @ Sigma @ V.T @ V @ Sigma @ U.T
+    = Phi @ V @ Sigma @ U.T
+    = Phi @ Phi.T
+    """
 
 
 @right("prove_same_core")
-def same_core_backwards():
-    return "U @ Sigma**2 @ U.T = U @ Sigma @ V.T @ V @ Sigma @ U.T = Phi @ Phi.T"
+def same_core_hurried():
+    return "ΦΦᵀ = UΣVᵀVΣUᵀ = UΣ^2Uᵀ"
 
 
 @wrong("prove_same_core", told="shapes do not fit")
@@ -52,28 +64,29 @@ def same_core_open_bracket():
 
 
 @right("prove_stationary")
-def stationary_one_way():
-    return "0 = 2/n * (Φᵀy - Φᵀy) = 2/n * (ΦᵀΦw + nλw - Φᵀy) = grad(J(w), w)"
-
-
-@right("prove_stationary")
-def stationary_another_way():
+def stationary_careful():
     return """
     grad(J(w), w)
-    = grad(norm(Phi @ w - y)^2, w) / n + lam * grad(w.T @ w, w)
-    = (2*Phi.T @ Phi @ w - 2*Phi.T @ y)/n + 2*lam*w
+    = grad(1/n*norm(Phi @ w - y)**2 + lam*norm(w)**2, w)
+    = 2/n * Phi.T @ (Phi @ w - y) + 2*lam*w
+    = 2/n * ((Phi.T @ Phi + n*lam*I_D) @ w - Phi.T @ y)
+    = 2/n*(Phi.T @ y - Phi.T @ y)
     = 0
     """
 
 
 @right("prove_stationary")
-def stationary_backwards():
+def stationary_another_way():
     return """
     0
-    = 2/n * ((Phi.T @ Phi + n*lam*I_D) @ w - Phi.T @ y)
-    = 2/n * Phi.T @ (Phi @ w - y) + 2*lam*w
+    = 2/n*(Phi.T @ Phi @ w + n*lam*w - Phi.T @ y)
     = grad(J(w), w)
     """
+
+
+@right("prove_stationary")
+def stationary_hurried():
+    return "grad(J(w),w) = 2Φᵀ(Φw-y)/n + 2λw = 0"
 
 
 @wrong("prove_stationary", told="Link 1 is false")
@@ -102,29 +115,29 @@ def stationary_open_bracket():
 
 
 @right("prove_minimum")
-def minimum_one_way():
-    return "J(w) ≤ J(w) + λ‖h‖² ≤ J(w) + λ‖h‖² + ‖Φh‖²/n = J(w + h)"
-
-
-@right("prove_minimum")
-def minimum_another_way():
+def minimum_careful():
     return """
     J(w + h)
-    = J(w) + h.T @ grad(J(w), w) + h.T @ (Phi.T @ Phi/n + lam*I_D) @ h
-    = J(w) + 2/n * h.T @ (Phi.T @ Phi @ w + n*lam*w - Phi.T @ y) + h.T @ (Phi.T @ Phi/n + lam*I_D) @ h
-    = J(w) + h.T @ (Phi.T @ Phi/n + lam*I_D) @ h
+    = 1/n*norm(Phi @ (w+h) - y)**2 + lam*norm(w+h)**2
+    = J(w) + 2/n*h.T @ ((Phi.T @ Phi + n*lam*I_D) @ w - Phi.T @ y) + 1/n*norm(Phi @ h)**2 + lam*norm(h)**2
+    = J(w) + 1/n*norm(Phi @ h)**2 + lam*norm(h)**2
+    >= J(w) + lam*norm(h)**2
     >= J(w)
     """
 
 
 @right("prove_minimum")
-def minimum_backwards():
+def minimum_another_way():
     return """
     J(w)
-    <= J(w) + norm(Phi @ h)**2/n + lam*norm(h)**2
-    = J(w) + 2/n * h.T @ (Phi.T @ (Phi @ w - y) + n*lam*w) + norm(Phi @ h)**2/n + lam*norm(h)**2
-    = J(w + h)
+    <= J(w) + h.T @ (Phi.T @ Phi/n + lam*I_D) @ h
+    = J(w+h)
     """
+
+
+@right("prove_minimum")
+def minimum_hurried():
+    return "J(w+h) = J(w) + ‖Φh‖²/n + λ‖h‖² >= J(w)"
 
 
 @wrong("prove_minimum", told="Link 1 is false")
@@ -153,28 +166,31 @@ def minimum_open_bracket():
 
 
 @right("prove_v_moves")
-def v_moves_one_way():
-    return "(ΦᵀΦ + nλI_D)V = ΦᵀUΣVᵀV + nλV = ΦᵀUΣ + nλV = VΣUᵀUΣ + nλV = V(Σ² + nλI_r)"
+def v_moves_careful():
+    return """
+    (Phi.T @ Phi + n*lam*I_D) @ V
+    = Phi.T @ Phi @ V + n*lam*V
+    = V @ Sigma @ U.T @ U @ Sigma @ V.T @ V + n*lam*V
+    = V @ Sigma**2 @ V.T @ V + n*lam*V
+    = V @ Sigma**2 + n*lam*V
+    = V @ (Sigma**2 + n*lam*I_r)
+    """
 
 
 @right("prove_v_moves")
 def v_moves_another_way():
     return """
-    V @ (Sigma^2 + n*lam*I_r)
-    == V @ Sigma^2 @ V.T @ V + n*lam*V
-    == (V @ Sigma @ U.T @ U @ Sigma @ V.T + n*lam*I_D) @ V
-    == (Phi.T @ Phi + n*lam*I_D) @ V
+    V @ (Sigma**2 + n*lam*I_r)
+    = V @ Sigma @ U.T @ U @ Sigma + n*lam*V
+    = Phi.T @ U @ Sigma + n*lam*V
+    = Phi.T @ U @ Sigma @ V.T @ V + n*lam*V
+    = (Phi.T @ Phi + n*lam*I_D) @ V
     """
 
 
 @right("prove_v_moves")
-def v_moves_backwards():
-    return """
-    V @ (Sigma**2 + n*lam*I_r)
-    = V @ Sigma**2 @ V.T @ V + n*lam*V
-    = V @ Sigma @ U.T @ U @ Sigma @ V.T @ V + n*lam*V
-    = (Phi.T @ Phi + n*lam*I_D) @ V
-    """
+def v_moves_hurried():
+    return "(ΦᵀΦ + nλI_D)V = VΣUᵀUΣVᵀV + nλV = VΣUᵀUΣ + nλV = V(Σ^2 + nλI_r)"
 
 
 @wrong("prove_v_moves", told="shapes do not fit")
@@ -208,23 +224,29 @@ def v_moves_open_bracket():
 
 
 @right("prove_v_passes_inverse")
-def v_passes_inverse_one_way():
-    return "V C⁻¹ = A⁻¹ A V C⁻¹ = A⁻¹ V C C⁻¹ = A⁻¹ V I_r = A⁻¹ V"
+def v_passes_inverse_careful():
+    return """
+    inv(A) @ V
+    = inv(A) @ V @ I_r
+    = inv(A) @ V @ C @ inv(C)
+    = inv(A) @ A @ V @ inv(C)
+    = V @ inv(C)
+    """
 
 
 @right("prove_v_passes_inverse")
 def v_passes_inverse_another_way():
     return """
-    A^-1 @ V
-    = V @ C^-1 + A^-1 @ V @ C @ C^-1 - V @ C^-1
-    = V @ C^-1 + A^-1 @ (V @ C - A @ V) @ C^-1
-    = V @ C^-1
+    V @ inv(Sigma**2 + n*lam*I_r)
+    = inv(A) @ (Phi.T @ Phi + n*lam*I_D) @ V @ inv(C)
+    = inv(A) @ V @ (Sigma**2 + n*lam*I_r) @ inv(C)
+    = inv(Phi.T @ Phi + n*lam*I_D) @ V
     """
 
 
 @right("prove_v_passes_inverse")
-def v_passes_inverse_backwards():
-    return "V @ inv(C) = inv(A) @ A @ V @ inv(C) = inv(A) @ V @ C @ inv(C) = inv(A) @ V"
+def v_passes_inverse_hurried():
+    return "A^-1 V = A^-1 V C C^-1 = A^-1AVC^-1 = VC^-1"
 
 
 @wrong("prove_v_passes_inverse", told="Link 1 is false")
@@ -253,25 +275,21 @@ def v_passes_inverse_open_bracket():
 
 
 @right("prove_u_passes_inverse")
-def u_passes_inverse_one_way():
-    return "UᵀB⁻¹ = C⁻¹ C UᵀB⁻¹ = C⁻¹(ΣVᵀVΣUᵀ + nλUᵀ)B⁻¹ = C⁻¹Uᵀ(UΣVᵀVΣUᵀ + nλI_n)B⁻¹ = C⁻¹UᵀB B⁻¹ = C⁻¹Uᵀ"
-
-
-@right("prove_u_passes_inverse")
-def u_passes_inverse_another_way():
+def u_passes_inverse_careful():
     return """
-    C⁻¹Uᵀ
-    = C⁻¹Uᵀ(ΦΦᵀ + nλI_n)B⁻¹
-    = C⁻¹(UᵀUΣVᵀΦᵀ + nλUᵀ)B⁻¹
-    = C⁻¹(ΣVᵀΦᵀ + nλUᵀ)B⁻¹
-    = C⁻¹(ΣVᵀVΣUᵀ + nλUᵀ)B⁻¹
-    = C⁻¹(Σ² + nλI_r)UᵀB⁻¹
-    = UᵀB⁻¹
+    inv(C) @ U.T
+    = inv(C) @ U.T @ B @ inv(B)
+    = inv(C) @ U.T @ (Phi @ Phi.T + n*lam*I_n) @ inv(B)
+    = inv(C) @ U.T @ (U @ Sigma @ V.T @ V @ Sigma @ U.T + n*lam*I_n) @ inv(B)
+    = inv(C) @ U.T @ (U @ Sigma**2 @ U.T + n*lam*I_n) @ inv(B)
+    = inv(C) @ (Sigma**2 @ U.T + n*lam*U.T) @ inv(B)
+    = inv(C) @ C @ U.T @ inv(B)
+    = U.T @ inv(B)
     """
 
 
 @right("prove_u_passes_inverse")
-def u_passes_inverse_backwards():
+def u_passes_inverse_another_way():
     return """
     U.T @ inv(B)
     = inv(C) @ C @ U.T @ inv(B)
@@ -279,6 +297,14 @@ def u_passes_inverse_backwards():
     = inv(C) @ (U.T @ U @ Sigma @ V.T @ V @ Sigma @ U.T + n*lam*U.T) @ inv(B)
     = inv(C) @ U.T @ B @ inv(B)
     = inv(C) @ U.T
+    """
+
+
+@right("prove_u_passes_inverse")
+def u_passes_inverse_hurried():
+    return """
+    C^-1 Uᵀ = C^-1 UᵀB B^-1 = C^-1 (UᵀUΣVᵀVΣUᵀ + nλUᵀ) B^-1 = C^-1 (ΣVᵀVΣUᵀ + nλUᵀ) B^-1 = C^-1 C Uᵀ B^-1
+    = UᵀB^-1
     """
 
 
@@ -308,27 +334,35 @@ def u_passes_inverse_open_bracket():
 
 
 @right("prove_representer")
-def representer_one_way():
-    return "Φᵀc = VΣUᵀc = VΣUᵀB⁻¹y = VΣC⁻¹Uᵀy = A⁻¹VΣUᵀy = A⁻¹Φᵀy = w"
+def representer_careful():
+    return """
+    w
+    = inv(A) @ Phi.T @ y
+    = inv(A) @ V @ Sigma @ U.T @ y
+    = V @ inv(C) @ Sigma @ U.T @ y
+    = V @ Sigma @ inv(C) @ U.T @ y
+    = V @ Sigma @ U.T @ inv(B) @ y
+    = Phi.T @ inv(B) @ y
+    = Phi.T @ c
+    """
 
 
 @right("prove_representer")
 def representer_another_way():
-    return "w = A⁻¹Φᵀy = A⁻¹VΣUᵀy = VΣC⁻¹Uᵀy = VΣUᵀB⁻¹y = VΣUᵀc = Φᵀc"
-
-
-@right("prove_representer")
-def representer_backwards():
     return """
     Phi.T @ c
-    = Phi.T @ inv(B) @ y
+    = V @ Sigma @ U.T @ c
     = V @ Sigma @ U.T @ inv(B) @ y
-    = V @ Sigma @ inv(C) @ U.T @ y
     = V @ inv(C) @ Sigma @ U.T @ y
     = inv(A) @ V @ Sigma @ U.T @ y
     = inv(A) @ Phi.T @ y
     = w
     """
+
+
+@right("prove_representer")
+def representer_hurried():
+    return "w = A^-1Φᵀy = A^-1VΣUᵀy = VΣC^-1Uᵀy = VΣUᵀB^-1y = VΣUᵀc = Φᵀc"
 
 
 @wrong("prove_representer", told="Link 2 is true, but")
@@ -357,23 +391,29 @@ def representer_open_bracket():
 
 
 @right("prove_push_through")
-def push_through_one_way():
-    return "Φᵀ(ΦΦᵀ + nλI_n)⁻¹ = (ΦᵀΦ + nλI_D)⁻¹(ΦᵀΦΦᵀ + nλΦᵀ)(ΦΦᵀ + nλI_n)⁻¹ = (ΦᵀΦ + nλI_D)⁻¹Φᵀ"
+def push_through_careful():
+    return """
+    inv(A) @ Phi.T
+    = inv(A) @ Phi.T @ B @ inv(B)
+    = inv(A) @ (Phi.T @ Phi @ Phi.T + n*lam*Phi.T) @ inv(B)
+    = inv(A) @ A @ Phi.T @ inv(B)
+    = Phi.T @ inv(B)
+    """
 
 
 @right("prove_push_through")
 def push_through_another_way():
     return """
-    A**-1 @ Phi.T
-    = (inv(B) @ B @ Phi @ inv(A)).T
-    = (inv(B) @ Phi @ A @ inv(A)).T
-    = (inv(B) @ Phi).T
+    Phi.T @ inv(B)
+    = Phi.T @ inv(B) + inv(A) @ (Phi.T @ B - A @ Phi.T) @ inv(B)
+    = inv(A) @ Phi.T @ B @ inv(B)
+    = inv(A) @ Phi.T
     """
 
 
 @right("prove_push_through")
-def push_through_backwards():
-    return "Phi.T @ inv(B) = inv(A) @ A @ Phi.T @ inv(B) = inv(A) @ Phi.T @ B @ inv(B) = inv(A) @ Phi.T"
+def push_through_hurried():
+    return "A^-1Φᵀ = A^-1 A Φᵀ B^-1 = ΦᵀB^-1"
 
 
 @wrong("prove_push_through", told="shapes do not fit")
@@ -402,7 +442,35 @@ def push_through_open_bracket():
 
 
 @right("prove_pythagoras")
-def pythagoras_one_way():
+def pythagoras_careful():
+    return """
+    norm(w)**2
+    = norm(w_span + w_perp)**2
+    = norm(w_span)**2 + 2*w_span.T @ w_perp + norm(w_perp)**2
+    = norm(w_span)**2 + 2*c.T @ Phi @ w_perp + norm(w_perp)**2
+    = norm(w_span)**2 + 0 + norm(w_perp)**2
+    """
+
+
+@right("prove_pythagoras")
+def pythagoras_another_way():
+    return """
+    norm(w_span)**2 + norm(w_perp)**2
+    = norm(Phi.T @ c)**2 + norm(w_perp)**2
+    = norm(Phi.T @ c + w_perp)**2
+    = norm(w_span + w_perp)**2
+    = w.T @ w
+    = norm(w)**2
+    """
+
+
+@right("prove_pythagoras")
+def pythagoras_hurried():
+    return "‖w‖² = ‖w_span+w_perp‖² = ‖w_span‖² + 2cᵀΦw_perp + ‖w_perp‖² = ‖w_span‖² + ‖w_perp‖²"
+
+
+@right("prove_pythagoras")
+def pythagoras_unusual():
     return """
     ‖w‖²
     = ‖w_span + w_perp‖²
@@ -410,26 +478,6 @@ def pythagoras_one_way():
     = ‖Φᵀc‖² + 2 cᵀ(Φ w_perp) + ‖w_perp‖²
     = ‖Φᵀc‖² + 2 * c.T @ 0 + ‖w_perp‖²
     = ‖w_span‖² + ‖w_perp‖²
-    """
-
-
-@right("prove_pythagoras")
-def pythagoras_another_way():
-    return """
-    w_span.T @ w_span + w_perp.T @ w_perp
-    = w_span.T @ w_span + 2 * w_perp.T @ Phi.T @ c + w_perp.T @ w_perp
-    = (w_span + w_perp).T @ (w_span + w_perp)
-    = w.T @ w
-    """
-
-
-@right("prove_pythagoras")
-def pythagoras_backwards():
-    return """
-    norm(w_span)**2 + norm(w_perp)**2
-    = norm(w_span)**2 + 2 * c.T @ Phi @ w_perp + norm(w_perp)**2
-    = norm(w_span)**2 + 2 * w_span.T @ w_perp + norm(w_perp)**2
-    = norm(w)**2
     """
 
 
@@ -459,28 +507,31 @@ def pythagoras_open_bracket():
 
 
 @right("prove_sum_rule")
-def sum_rule_one_way():
-    return "0 ≤ b‖Φ₂ᵀv‖² = b vᵀK₂v ≤ b vᵀK₂v + a‖Φ₁ᵀv‖² = vᵀ(a K₁ + b K₂)v"
-
-
-@right("prove_sum_rule")
-def sum_rule_another_way():
+def sum_rule_careful():
     return """
     v.T @ (a*K_1 + b*K_2) @ v
-    = v.T @ (a*K_1 + b*Phi_2 @ Phi_2.T) @ v
-    = v.T @ (a*Phi_1 @ Phi_1.T + b*Phi_2 @ Phi_2.T) @ v
+    = a*v.T @ K_1 @ v + b*v.T @ K_2 @ v
+    = a*v.T @ Phi_1 @ Phi_1.T @ v + b*v.T @ K_2 @ v
+    = a*norm(Phi_1.T @ v)**2 + b*v.T @ K_2 @ v
+    >= b*v.T @ K_2 @ v
+    = b*norm(Phi_2.T @ v)**2
     >= 0
     """
 
 
 @right("prove_sum_rule")
-def sum_rule_backwards():
+def sum_rule_another_way():
     return """
     0
-    <= a * norm(Phi_1.T @ v)**2 + b * norm(Phi_2.T @ v)**2
-    = a * norm(Phi_1.T @ v)**2 + b * v.T @ K_2 @ v
+    <= a*norm(Phi_1.T @ v)**2 + b*norm(Phi_2.T @ v)**2
+    = a*norm(Phi_1.T @ v)**2 + b*v.T @ K_2 @ v
     = v.T @ (a*K_1 + b*K_2) @ v
     """
+
+
+@right("prove_sum_rule")
+def sum_rule_hurried():
+    return "vᵀ(aK_1+bK_2)v = vᵀ(aΦ_1Φ_1ᵀ + bK_2)v = a‖Φ_1ᵀv‖² + b‖Φ_2ᵀv‖² >= 0"
 
 
 @wrong("prove_sum_rule", told="Link 1 is false")
@@ -509,28 +560,34 @@ def sum_rule_open_bracket():
 
 
 @right("prove_weighting_rule")
-def weighting_rule_one_way():
+def weighting_rule_careful():
     return """
     sum(sum(v[i] * f[i] * K[i, j] * f[j] * v[j], j), i)
-    = v.T @ diag(f) @ K @ diag(f) @ v
-    = (Phi.T @ diag(f) @ v).T @ (Phi.T @ diag(v) @ f)
+    = sum(sum(v[i]*f[i]*(Phi[i].T @ Phi[j])*f[j]*v[j], j), i)
+    = sum(v[i]*f[i]*Phi[i], i).T @ sum(v[j]*f[j]*Phi[j], j)
+    = norm(sum(v[i]*f[i]*Phi[i], i))**2
     >= 0
     """
 
 
 @right("prove_weighting_rule")
 def weighting_rule_another_way():
-    return "0 <= ‖sum(fᵢ vᵢ Phi[i], i)‖² = sum(sum(v_i v_j f_i f_j K_ij, i), j)"
+    return """
+    0
+    <= norm(Phi.T @ diag(f) @ v)**2
+    = (diag(v) @ f).T @ K @ diag(f) @ v
+    = sum(sum(v[i] * f[i] * K[i, j] * f[j] * v[j], j), i)
+    """
 
 
 @right("prove_weighting_rule")
-def weighting_rule_backwards():
-    return """
-    0
-    <= norm(sum(v[i] * f[i] * Phi[i], i))**2
-    = sum(sum(v[i] * f[i] * Phi[i].T @ Phi[j] * f[j] * v[j], j), i)
-    = sum(sum(v[i] * f[i] * K[i, j] * f[j] * v[j], j), i)
-    """
+def weighting_rule_hurried():
+    return "vᵀdiag(f)K diag(f)v = ‖Φᵀdiag(f)v‖² >= 0"
+
+
+@right("prove_weighting_rule")
+def weighting_rule_unusual():
+    return "0 <= ‖sum(fᵢ vᵢ Phi[i], i)‖² = sum(sum(v_i v_j f_i f_j K_ij, i), j)"
 
 
 @wrong("prove_weighting_rule", told="Link 1 is false")
@@ -565,18 +622,30 @@ def weighting_rule_open_bracket():
 
 
 @right("prove_warping_rule")
-def warping_rule_one_way():
-    return "0 ≤ ‖(S Φ_3)ᵀv‖² = (Sᵀv)ᵀ K_3 (Sᵀv) = vᵀK v"
+def warping_rule_careful():
+    return """
+    v.T @ K @ v
+    = v.T @ S @ K_3 @ S.T @ v
+    = v.T @ S @ Phi_3 @ Phi_3.T @ S.T @ v
+    = (Phi_3.T @ S.T @ v).T @ (Phi_3.T @ S.T @ v)
+    = norm(Phi_3.T @ S.T @ v)**2
+    >= 0
+    """
 
 
 @right("prove_warping_rule")
 def warping_rule_another_way():
-    return "v.T @ K @ v = (S.T @ v).T @ K_3 @ S.T @ v = v.T @ S @ Phi_3 @ Phi_3.T @ S.T @ v >= 0"
+    return """
+    0
+    <= norm((S @ Phi_3).T @ v)**2
+    = (S.T @ v).T @ K_3 @ (S.T @ v)
+    = v.T @ K @ v
+    """
 
 
 @right("prove_warping_rule")
-def warping_rule_backwards():
-    return "0 <= norm(Phi_3.T @ S.T @ v)**2 = v.T @ S @ K_3 @ S.T @ v = v.T @ K @ v"
+def warping_rule_hurried():
+    return "vᵀKv = vᵀSK_3Sᵀv = ‖vᵀSΦ_3‖² >= 0"
 
 
 @wrong("prove_warping_rule", told="shapes do not fit")
@@ -605,29 +674,30 @@ def warping_rule_open_bracket():
 
 
 @right("prove_gaussian_factors")
-def gaussian_factors_one_way():
-    return "f_x exp(xᵀz/ℓ²) f_z = f_x exp(xᵀz/ℓ²) exp(-0.5 zᵀz/ℓ²) = exp(-0.5‖x − z‖²/ℓ²)"
+def gaussian_factors_careful():
+    return """
+    exp(-norm(x - z)**2 / (2*lengthscale**2))
+    = exp(-(norm(x)**2 - 2*x.T @ z + norm(z)**2) / (2*lengthscale**2))
+    = exp(-norm(x)**2/(2*lengthscale**2)) * exp(x.T @ z/lengthscale**2)
+      * exp(-norm(z)**2/(2*lengthscale**2))
+    = f_x * exp(x.T @ z/lengthscale**2) * exp(-norm(z)**2/(2*lengthscale**2))
+    = f_x * exp(x.T @ z / lengthscale**2) * f_z
+    """
 
 
 @right("prove_gaussian_factors")
 def gaussian_factors_another_way():
     return """
-    exp(-norm(x - z)**2 / (2*lengthscale**2))
-    = exp(-norm(x)**2 / (2*lengthscale**2))
-      * exp(x.T @ z / lengthscale**2) / exp(z.T @ z / (2*lengthscale^2))
-    = exp(-norm(x)**2 / (2*lengthscale**2)) * exp(x.T @ z / lengthscale**2) * f_z
-    = f_x * f_z * exp(x.T @ z / lengthscale**2)
+    f_x * exp(x.T @ z / lengthscale**2) * f_z
+    = f_x * exp(z.T @ x / lengthscale**2) / exp(z.T @ z/(2*lengthscale**2))
+    = exp((2*x.T @ z - x.T @ x - z.T @ z)/(2*lengthscale**2))
+    = exp(-norm(x - z)**2 / (2*lengthscale**2))
     """
 
 
 @right("prove_gaussian_factors")
-def gaussian_factors_backwards():
-    return """
-    f_x * exp(x.T @ z / lengthscale**2) * f_z
-    = f_x * exp((2 * x.T @ z - norm(z)**2) / (2*lengthscale**2))
-    = exp(-(norm(x)**2 - 2 * x.T @ z + norm(z)**2) / (2*lengthscale**2))
-    = exp(-norm(x - z)**2 / (2*lengthscale**2))
-    """
+def gaussian_factors_hurried():
+    return "exp(-‖x-z‖²/(2ℓ^2)) = f_x exp(xᵀz/ℓ^2 - ‖z‖²/(2ℓ^2)) = f_x f_z exp(xᵀz/ℓ^2)"
 
 
 @wrong("prove_gaussian_factors", told="Link 1 is false")
@@ -720,8 +790,23 @@ def min_as_a_sum():
 
 
 @right("settle_min")
+def min_by_a_loop():
+    return kc.Linear().compose(lambda X: [[t <= x for t in range(1, 13)] for x in X.squeeze()])
+
+
+@right("settle_min")
 def min_by_a_table():
     return kc.Linear().compose(lambda X: np.tri(12)[X[:, 0].astype(int) - 1])
+
+
+@wrong("settle_min", told="each point alone")
+def min_ignoring_the_points():
+    return kc.Linear().compose(lambda X: np.tri(len(X)))
+
+
+@wrong("settle_min", told="each point alone")
+def min_by_place_in_the_batch():
+    return kc.Linear().compose(lambda X: np.tri(len(X), 12))
 
 
 @wrong("settle_min", told="another function")
@@ -812,6 +897,11 @@ def gcd_by_cholesky():
 @right("settle_gcd")
 def gcd_scaled():
     return 4 * kc.Linear().compose(lambda X: np.equal(X % DIVISORS, 0) * np.sqrt(TOTIENTS / 4))
+
+
+@wrong("settle_gcd", told="each point alone")
+def gcd_by_factoring_the_batch():
+    return kc.Linear().compose(lambda X: np.linalg.cholesky(np.gcd(X.astype(int), X.astype(int).T)))
 
 
 @wrong("settle_gcd", told="another function")

@@ -73,7 +73,7 @@ prove_v_passes_inverse = _proof(
     "A @ V = V @ C",
     "inv(A) @ A = I_D",
     "C @ inv(C) = I_r",
-    given=(SIGMA, SVD[0], A, C),
+    given=(SIGMA, SVD[0], A, B, C),
     entries=SINGULAR_VALUES,
     hints=(
         "A chain cannot multiply both sides. It can multiply one side by I, written as a product.",
@@ -171,7 +171,7 @@ settle_min = _verdict(
 settle_log = _verdict(
     judges.on_half_line,
     judges.settles_log,
-    "Its series has negative coefficients, which proves nothing but is a reason to search.",
+    "Its series has negative coefficients, so rule 3 says nothing. That is a reason to search.",
     "Test Cauchy–Schwarz on two points that are far apart.",
 )
 settle_gcd = _verdict(

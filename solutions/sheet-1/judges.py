@@ -20,10 +20,20 @@ def _examine(value: Any, points: Array, as_number: Function = float) -> Any:
     """A kernel's proof and Gram matrix, or a witness's points and v."""
     if isinstance(value, Kernel):
         by_rules = value.is_psd and all(type(leaf) is Linear for leaf in value.leaves())
-        return "kernel", by_rules, value(points)
+        return "kernel", by_rules, _is_pointwise(value, points), value(points)
     if isinstance(value, tuple | list | np.ndarray) and len(value) == 2:
         return "witness", [as_number(point) for point in value[0]], np.ravel(value[1])
     return None
+
+
+def _is_pointwise(kernel: Kernel, points: Array) -> bool:
+    """Whether the points have the same features when they come two at a time, and in another order."""
+    K, order = kernel(points), np.random.default_rng(0).permutation(len(points))
+    try:
+        rows = [kernel(points[few], points) for few in np.array_split(order, len(points) // 2)]
+    except ValueError:  # the number of features has changed
+        return False
+    return np.allclose(np.vstack(rows), K[order])
 
 
 def _bits(members: Any) -> int:
@@ -50,7 +60,7 @@ def _gram(k: Function, points: Array) -> Array:
 
 def _settles(value: Any, k: Function, domain: Array) -> None:
     match value:
-        case ["kernel", np.ndarray() as by_rules, got]:
+        case ["kernel", np.ndarray() as by_rules, np.ndarray() as is_pointwise, got]:
             K = _gram(k, domain)
             got = require_array(got, K.shape)
             if not agree(got, K, 1e-9):
@@ -62,6 +72,11 @@ def _settles(value: Any, k: Function, domain: Array) -> None:
                 raise Wrong(detail, "You have built another function.")
             if not by_rules.all() or np.linalg.eigvalsh(K)[0] < -1e-9:
                 raise Wrong("", "Start from `kc.Linear()` alone, and use only the rules. See its `proof()`.")
+            if not is_pointwise.all():
+                raise Wrong(
+                    "Your features changed when the points came two at a time, in another order.",
+                    "Rule 6 needs a map of each point alone: row i of `psi(X)` may depend only on `X[i]`.",
+                )
         case ["witness", points, v]:
             _refutes(require_array(points, (None,)), require_array(v, (None,)), k, domain)
         case _:

@@ -1,5 +1,6 @@
 """Model-written answers to sheet 2, each with the verdict that it must get.
 
+Each proof's first three chains were written from the sheet alone, before their writer had run a check.
 tests/journeys/test_proofs.py also corrupts each link of the masters' chains.
 """
 
@@ -7,8 +8,15 @@ from kernelgrade.authoring.answers import right, wrong
 
 
 @right("prove_kernel_distance")
-def kernel_distance_one_way():
-    return "‖φ_x − φ_z‖² = ‖φ_x‖² − 2 k_xz + ‖φ_z‖² = ‖φ_x‖² − 2 k_xz + k_zz = k_xx + k_zz − 2 k_xz"
+def kernel_distance_careful():
+    return """
+    norm(phi_x - phi_z)**2
+    = (phi_x - phi_z).T @ (phi_x - phi_z)
+    = phi_x.T @ phi_x - 2*phi_x.T @ phi_z + phi_z.T @ phi_z
+    = k_xx - 2*phi_x.T @ phi_z + phi_z.T @ phi_z
+    = k_xx - 2*k_xz + phi_z.T @ phi_z
+    = k_xx - 2*k_xz + k_zz
+    """
 
 
 @right("prove_kernel_distance")
@@ -16,20 +24,14 @@ def kernel_distance_another_way():
     return """
     k_xx - 2*k_xz + k_zz
     = k_xx - phi_z.T @ phi_x - phi_x.T @ phi_z + k_zz
-    = k_xx + phi_z.T @ (phi_z - 2*phi_x)
-    = (phi_z - phi_x).T @ (phi_z - phi_x)
+    = k_xx - 2*phi_z.T @ phi_x + norm(phi_z)**2
+    = norm(phi_z - phi_x)**2
     """
 
 
 @right("prove_kernel_distance")
-def kernel_distance_backwards():
-    return """
-    k_xx - 2*k_xz + k_zz
-    = k_xx - 2*k_xz + phi_z.T @ phi_z
-    = k_xx - 2 * phi_x.T @ phi_z + phi_z.T @ phi_z
-    = phi_x.T @ phi_x - 2 * phi_x.T @ phi_z + phi_z.T @ phi_z
-    = norm(phi_x - phi_z)**2
-    """
+def kernel_distance_hurried():
+    return "‖phi_x-phi_z‖² = k_xx - 2phi_xᵀphi_z + ‖phi_z‖² = k_xx - 2k_xz + ‖phi_z‖² = k_xx - 2k_xz + k_zz"
 
 
 @wrong("prove_kernel_distance", told="Link 1 is false")
@@ -58,23 +60,30 @@ def kernel_distance_open_bracket():
 
 
 @right("prove_rkhs_norm")
-def rkhs_norm_one_way():
-    return "cᵀK c = ‖Φᵀc‖² = wᵀw"
+def rkhs_norm_careful():
+    return """
+    norm(w)**2
+    = w.T @ w
+    = (Phi.T @ c).T @ (Phi.T @ c)
+    = c.T @ Phi @ Phi.T @ c
+    = c.T @ K @ c
+    """
 
 
 @right("prove_rkhs_norm")
 def rkhs_norm_another_way():
     return """
-    norm(w)^2
-    = norm(sum(c[i] * Phi[i], i))^2
-    = sum(sum(c[i] * c[j] * Phi[i].T @ Phi[j], j), i)
-    = sum(sum(c[i] * c[j] * K[i, j], j), i)
+    c.T @ K @ c
+    = sum(sum(c[i]*c[j]*K[i,j], j), i)
+    = sum(sum(c[i]*c[j]*Phi[i].T @ Phi[j], i), j)
+    = sum(c[i]*Phi[i].T @ w, i)
+    = norm(w)**2
     """
 
 
 @right("prove_rkhs_norm")
-def rkhs_norm_backwards():
-    return "c.T @ K @ c = c.T @ Phi @ Phi.T @ c = norm(w)**2"
+def rkhs_norm_hurried():
+    return "‖w‖² = ‖Φᵀc‖² = cᵀKc"
 
 
 @wrong("prove_rkhs_norm", told="Link 1 is false")
@@ -103,33 +112,40 @@ def rkhs_norm_open_bracket():
 
 
 @right("prove_reproducing_bound")
-def reproducing_bound_one_way():
+def reproducing_bound_careful():
     return """
-    ‖w‖²
-    = ‖w − (f_x/k_xx) φ_x‖² + 2 (f_x/k_xx) wᵀφ_x − (f_x/k_xx)² φ_xᵀφ_x
-    = ‖w − (f_x/k_xx) φ_x‖² + 2 (f_x/k_xx) wᵀφ_x − f_x²/k_xx
-    = ‖w − (f_x/k_xx) φ_x‖² + f_x²/k_xx
-    ≥ f_x²/k_xx
+    norm(w)**2
+    = norm(w - f_x/k_xx*phi_x)**2 + 2*f_x/k_xx*(w.T @ phi_x) - f_x**2/k_xx**2*(phi_x.T @ phi_x)
+    >= 2*f_x/k_xx*(w.T @ phi_x) - f_x**2/k_xx**2*(phi_x.T @ phi_x)
+    = 2*f_x**2/k_xx - f_x**2/k_xx**2*(phi_x.T @ phi_x)
+    = 2*f_x**2/k_xx - f_x**2/k_xx
+    = f_x**2/k_xx
     """
 
 
 @right("prove_reproducing_bound")
 def reproducing_bound_another_way():
     return """
-    w.T @ w
-    = norm(k_xx*w - (w.T @ phi_x) * phi_x)^2 / k_xx^2 + (w.T @ phi_x)^2 / k_xx
-    >= (w.T @ phi_x)^2 / k_xx
-    = f_x^2 / k_xx
+    f_x**2/k_xx
+    = (w.T @ phi_x)**2/k_xx
+    = (w.T @ phi_x)**2/norm(phi_x)**2
+    <= (w.T @ phi_x)**2/norm(phi_x)**2 + norm(w - (w.T @ phi_x)/norm(phi_x)**2*phi_x)**2
+    = norm(w)**2
     """
 
 
 @right("prove_reproducing_bound")
-def reproducing_bound_backwards():
+def reproducing_bound_hurried():
+    return "‖w‖² >= ‖w‖² - ‖w - (f_x/k_xx) phi_x‖² = 2f_x^2/k_xx - f_x^2‖phi_x‖²/k_xx^2 = f_x^2/k_xx"
+
+
+@right("prove_reproducing_bound")
+def reproducing_bound_unusual():
     return """
-    norm(w)**2
-    = norm(w)**2 - f_x**2 / k_xx + f_x**2 / k_xx**2 * norm(phi_x)**2
-    = f_x**2 / k_xx + norm(w - f_x/k_xx * phi_x)**2
-    >= f_x**2 / k_xx
+    w.T @ w
+    = norm(k_xx*w - (w.T @ phi_x) * phi_x)^2 / k_xx^2 + (w.T @ phi_x)^2 / k_xx
+    >= (w.T @ phi_x)^2 / k_xx
+    = f_x^2 / k_xx
     """
 
 
@@ -159,23 +175,27 @@ def reproducing_bound_open_bracket():
 
 
 @right("prove_svc_flat_in_w")
-def svc_flat_in_w_one_way():
-    return "0 = 2λw − ΦᵀY β = grad(L(w, ξ), w)"
-
-
-@right("prove_svc_flat_in_w")
-def svc_flat_in_w_another_way():
+def svc_flat_in_w_careful():
     return """
     grad(L(w, xi), w)
-    = 2*lam*w - Phi.T @ diag(beta) @ y
-    = sum(beta[i] * y[i] * Phi[i], i) - Phi.T @ diag(beta) @ y
+    = 2*lam*w - sum(beta[i]*y[i]*Phi[i], i)
+    = 2*lam*(1/(2*lam)*sum(beta[i]*y[i]*Phi[i], i)) - sum(beta[i]*y[i]*Phi[i], i)
     = 0
     """
 
 
 @right("prove_svc_flat_in_w")
-def svc_flat_in_w_backwards():
-    return "0 = 2*lam*w - sum(beta[i] * y[i] * Phi[i], i) = grad(L(w, xi), w)"
+def svc_flat_in_w_another_way():
+    return """
+    0
+    = 2*lam*w - Phi.T @ Y @ beta
+    = grad(L(w, xi), w)
+    """
+
+
+@right("prove_svc_flat_in_w")
+def svc_flat_in_w_hurried():
+    return "grad(L(w,ξ),w) = 2λw - ΦᵀYβ = 0"
 
 
 @wrong("prove_svc_flat_in_w", told="Link 1 is false")
@@ -204,24 +224,29 @@ def svc_flat_in_w_open_bracket():
 
 
 @right("prove_svc_flat_in_xi")
-def svc_flat_in_xi_one_way():
-    return "0 = γ − γ = ones/n − β − γ = grad(L(w, ξ), ξ)"
-
-
-@right("prove_svc_flat_in_xi")
-def svc_flat_in_xi_another_way():
+def svc_flat_in_xi_careful():
     return """
     grad(L(w, xi), xi)
-    = grad(xi.T @ (ones/n - beta - gamma), xi)
-    = ones/n - beta - gamma
-    = ones/n - beta - (ones/n - beta)
+    = 1/n*ones - beta - gamma
+    = 1/n*ones - beta - (1/n*ones - beta)
     = 0
     """
 
 
 @right("prove_svc_flat_in_xi")
-def svc_flat_in_xi_backwards():
-    return "0 = 1/n * ones - beta - gamma = grad(L(w, xi), xi)"
+def svc_flat_in_xi_another_way():
+    return """
+    0
+    = gamma - gamma
+    = ones/n - beta - gamma
+    = grad(ones.T @ xi/n - beta.T @ xi - gamma.T @ xi, xi)
+    = grad(L(w, xi), xi)
+    """
+
+
+@right("prove_svc_flat_in_xi")
+def svc_flat_in_xi_hurried():
+    return "grad(L(w,ξ),ξ) = ones/n - β - γ = 0"
 
 
 @wrong("prove_svc_flat_in_xi", told="shapes do not fit")
@@ -250,24 +275,30 @@ def svc_flat_in_xi_open_bracket():
 
 
 @right("prove_svc_least")
-def svc_least_one_way():
-    return "L(w, ξ) ≤ L(w, ξ) + λ hᵀh = L(w + h, ξ) = L(w + h, ξ + u)"
+def svc_least_careful():
+    return """
+    L(w + h, xi + u)
+    = L(w, xi) + 1/n*sum(u[i], i) + 2*lam*w.T @ h + lam*norm(h)**2
+      - sum(beta[i]*(u[i] + y[i]*h.T @ Phi[i]), i) - sum(gamma[i]*u[i], i)
+    = L(w, xi) + sum((1/n - beta[i] - gamma[i])*u[i], i) + lam*norm(h)**2
+    = L(w, xi) + lam*norm(h)**2
+    >= L(w, xi)
+    """
 
 
 @right("prove_svc_least")
 def svc_least_another_way():
-    return "L(w + h, xi + u) = L(w, xi + u) + lam*norm(h)^2 >= L(w, xi + u) = L(w, xi)"
+    return """
+    L(w, xi)
+    = L(w, xi + u)
+    <= L(w, xi + u) + lam*norm(h)**2
+    = L(w + h, xi + u)
+    """
 
 
 @right("prove_svc_least")
-def svc_least_backwards():
-    return """
-    L(w, xi)
-    <= L(w, xi) + lam*norm(h)**2
-    = L(w, xi) + u.T @ (ones/n - beta - gamma) + lam*norm(h)**2
-    = L(w, xi) + h.T @ (2*lam*w - Phi.T @ Y @ beta) + u.T @ (ones/n - beta - gamma) + lam*norm(h)**2
-    = L(w + h, xi + u)
-    """
+def svc_least_hurried():
+    return "L(w+h,ξ+u) = L(w+h,ξ) = L(w,ξ) + λ‖h‖² >= L(w,ξ)"
 
 
 @wrong("prove_svc_least", told="Link 1 is false")
@@ -296,28 +327,32 @@ def svc_least_open_bracket():
 
 
 @right("prove_svc_dual")
-def svc_dual_one_way():
-    return "onesᵀβ − βᵀY K Y β/(4λ) = onesᵀβ − ‖ΦᵀY β‖²/(4λ) = onesᵀβ + λ‖w‖² − βᵀY Φw = L(w, ξ)"
-
-
-@right("prove_svc_dual")
-def svc_dual_another_way():
+def svc_dual_careful():
     return """
     L(w, xi)
-    = L(Phi.T @ Y @ beta / (2*lam), xi)
-    = ones.T @ beta - 0.25/lam * norm(Phi.T @ Y @ beta)^2
+    = sum((1/n - beta[i] - gamma[i])*xi[i], i) + lam*norm(w)**2 - w.T @ sum(beta[i]*y[i]*Phi[i], i)
+      + sum(beta[i], i)
+    = lam*norm(w)**2 - w.T @ sum(beta[i]*y[i]*Phi[i], i) + sum(beta[i], i)
+    = sum(beta[i], i) - lam*norm(w)**2
+    = sum(beta[i], i) - 1/(4*lam)*norm(sum(beta[i]*y[i]*Phi[i], i))**2
     = sum(beta[i], i) - 1/(4*lam) * sum(sum(beta[i]*beta[j]*y[i]*y[j]*K[i, j], j), i)
     """
 
 
 @right("prove_svc_dual")
-def svc_dual_backwards():
+def svc_dual_another_way():
     return """
     sum(beta[i], i) - 1/(4*lam) * sum(sum(beta[i]*beta[j]*y[i]*y[j]*K[i, j], j), i)
-    = sum(beta[i], i) - 1/(4*lam) * norm(sum(beta[i] * y[i] * Phi[i], i))**2
-    = sum(beta[i], i) - lam*norm(w)**2
-    = sum(beta[i], i) + lam*norm(w)**2 - w.T @ sum(beta[i] * y[i] * Phi[i], i)
+    = ones.T @ beta - norm(Phi.T @ Y @ beta)**2/(4*lam)
+    = ones.T @ beta + lam*w.T @ w - beta.T @ Y @ Phi @ w
     = L(w, xi)
+    """
+
+
+@right("prove_svc_dual")
+def svc_dual_hurried():
+    return """
+    L(w,ξ) = onesᵀβ - λ‖w‖² + (ones/n-β-γ)ᵀξ = onesᵀβ - λ‖w‖² = onesᵀβ - ‖ΦᵀYβ‖²/(4λ) = onesᵀβ - βᵀYKYβ/(4λ)
     """
 
 
@@ -347,39 +382,49 @@ def svc_dual_open_bracket():
 
 
 @right("prove_svr_dual")
-def svr_dual_one_way():
+def svr_dual_careful():
     return """
-    L(w, ξ, ζ)
-    = L(Φᵀ(α − β)/(2λ), ξ, ζ)
-    = L(Φᵀ(α − β)/(2λ), ξ, 0)
-    = L(Φᵀ(α − β)/(2λ), 0, 0)
-    = sum(yᵢ(αᵢ − βᵢ) − ε(αᵢ + βᵢ), i) − sum(sum((αᵢ − βᵢ)(αⱼ − βⱼ)Kᵢⱼ, j), i)/(4λ)
+    L(w, xi, zeta)
+    = lam*norm(w)**2 + sum((1/n - alpha[i] - gamma[i])*xi[i], i)
+      + sum((1/n - beta[i] - delta[i])*zeta[i], i) - eps*sum(alpha[i] + beta[i], i)
+      + sum((alpha[i] - beta[i])*(y[i] - w.T @ Phi[i]), i)
+    = lam*norm(w)**2 + sum((1/n - beta[i] - delta[i])*zeta[i], i) - eps*sum(alpha[i] + beta[i], i)
+      + sum((alpha[i] - beta[i])*(y[i] - w.T @ Phi[i]), i)
+    = lam*norm(w)**2 - eps*sum(alpha[i] + beta[i], i) + sum((alpha[i] - beta[i])*(y[i] - w.T @ Phi[i]), i)
+    = -1/(4*lam)*norm(sum((alpha[i] - beta[i])*Phi[i], i))**2 - eps*sum(alpha[i] + beta[i], i)
+      + sum((alpha[i] - beta[i])*y[i], i)
+    = -1/(4*lam)*sum(sum((alpha[i] - beta[i])*(alpha[j] - beta[j])*K[i,j], j), i)
+      - eps*sum(alpha[i] + beta[i], i) + sum((alpha[i] - beta[i])*y[i], i)
     """
 
 
 @right("prove_svr_dual")
 def svr_dual_another_way():
     return """
-    L(w, xi, zeta)
-    = L(w, xi, zeta) - xi.T @ grad(L(w, xi, zeta), xi)
-    = L(w, 0, zeta)
-    = lam * norm(w)**2 - w.T @ Phi.T @ (alpha - beta) + y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta)
-    = y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta) - lam * w.T @ w
-    = y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta) - norm(Phi.T @ (beta - alpha))^2 / (4*lam)
-    = y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta) - (beta - alpha).T @ K @ (beta - alpha) / (4*lam)
+    y.T @ (alpha - beta) - eps*ones.T @ (alpha + beta) - (alpha - beta).T @ K @ (alpha - beta)/(4*lam)
+    = y.T @ (alpha - beta) - eps*ones.T @ (alpha + beta) - norm(Phi.T @ (alpha - beta))**2/(4*lam)
+    = (y - Phi @ w).T @ (alpha - beta) - eps*ones.T @ (alpha + beta) + lam*norm(w)**2
+    = L(w, xi, zeta) - xi.T @ (ones/n - alpha - gamma)
+    = L(w, xi, zeta)
     """
 
 
 @right("prove_svr_dual")
-def svr_dual_backwards():
+def svr_dual_hurried():
     return """
-    -1/(4*lam) * (alpha - beta).T @ K @ (alpha - beta) + y.T @ (alpha - beta) - eps
-      * ones.T @ (alpha + beta)
-    = -1/(4*lam) * norm(Phi.T @ (alpha - beta))**2 + y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta)
-    = lam * norm(w)**2 - w.T @ Phi.T @ (alpha - beta) + y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta)
-    = lam * norm(w)**2 - w.T @ Phi.T @ (alpha - beta) + zeta.T @ (ones/n - beta - delta)
-      + y.T @ (alpha - beta) - eps * ones.T @ (alpha + beta)
-    = L(w, xi, zeta)
+    L(w,ξ,ζ) = L(w,0,ζ) = L(w,0,0) = (α-β)ᵀy - ε onesᵀ(α+β) - ‖Φᵀ(α-β)‖²/(4λ)
+    = (α-β)ᵀy - ε onesᵀ(α+β) - (α-β)ᵀK(α-β)/(4λ)
+    """
+
+
+@right("prove_svr_dual")
+def svr_dual_unusual():
+    return """
+    L(w, ξ, ζ)
+    = L(Φᵀ(α − β)/(2λ), ξ, ζ)
+    = L(Φᵀ(α − β)/(2λ), ξ, 0)
+    = L(Φᵀ(α − β)/(2λ), 0, 0)
+    = sum(yᵢ(αᵢ − βᵢ) − ε(αᵢ + βᵢ), i) − sum(sum((αᵢ − βᵢ)(αⱼ − βⱼ)Kᵢⱼ, j), i)/(4λ)
     """
 
 

@@ -9,7 +9,7 @@ def _proof(goal, *facts, hints, **details):
 
 
 GRAM = "K = Phi @ Phi.T"
-POINTS = {"phi_x": "D", "phi_z": "D", "k_xx": "", "k_zz": "", "k_xz": "1", "f_x": "1"}
+POINTS = {"phi_x": "D", "phi_z": "D", "k_xx": "1", "k_zz": "1", "k_xz": "1", "f_x": "1"}
 PRICES, SLACKS = (0.1, 0.2, 0.25), (1, 2, 3)
 SVC = {
     "given": (
@@ -42,7 +42,8 @@ prove_reproducing_bound = _proof(
     "norm(w)**2 >= f_x**2 / k_xx",
     "f_x = w.T @ phi_x",
     "k_xx = phi_x.T @ phi_x",
-    shapes=POINTS,
+    shapes=POINTS | {"k_xx": ""},
+    nonzero=("phi_x",),
     hints=(
         "On paper, expand ‖w − tφ(x)‖², and find the number t that makes it least.",
         "With that t, ‖w‖² is ‖w − tφ(x)‖² plus something. Use the facts on the something, one at a time.",
@@ -94,6 +95,7 @@ prove_svr_dual = _proof(
         "L = lambda w, xi, zeta: 1/n * sum(xi[i] + zeta[i], i) + lam * norm(w)**2"
         " - sum(alpha[i] * (xi[i] + eps - y[i] + w.T @ Phi[i]), i) - sum(gamma[i] * xi[i], i)"
         " - sum(beta[i] * (zeta[i] + eps + y[i] - w.T @ Phi[i]), i) - sum(delta[i] * zeta[i], i)",
+        "r = y - Phi @ w",
     ),
     in_terms_of=("alpha", "beta", "K", "y", "eps", "lam"),
     shapes={"alpha": "n", "delta": "n", "zeta": "n", "eps": ""},

@@ -60,7 +60,7 @@ def test_the_build_refuses_a_malformed_prediction(tmp_path, old, new, complaint)
         student_version(master)
 
 
-@pytest.mark.parametrize("lesson", LESSONS[:13])
+@pytest.mark.parametrize("lesson", LESSONS)
 def test_students_get_every_prediction_folded(lesson):
     for master, given in zip(read("solutions", lesson).cells, read("notebooks", lesson).cells, strict=True):
         in_view = given.source.partition("<details")[0]

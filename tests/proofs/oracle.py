@@ -9,6 +9,7 @@ import numpy as np
 
 from kernelcourse.exercises.proofs import Proof
 from kernelcourse.proofs.examples import example, sizes
+from kernelcourse.proofs.numeric import free_indices
 from kernelcourse.proofs.problem import links
 from tests.course import declared, define, exercises
 
@@ -85,7 +86,8 @@ def worlds(problem):
 
 def is_true(problem, link):
     left, relation, right = link
-    for names in worlds(problem):
+    places = [(0, 0), (0, 1), (1, 0), (1, 1)][: 4 if free_indices(left) | free_indices(right) else 1]
+    for names in (world | {"i": i, "j": j} for world in worlds(problem) for i, j in places):
         try:
             a, b = value(left, names), value(right, names)
         except (ValueError, IndexError):

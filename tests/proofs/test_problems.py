@@ -1,6 +1,7 @@
 """Students' chains: what is read, what passes, and what is said of the rest."""
 
 import ast
+import math
 import os
 import random
 import re
@@ -13,12 +14,13 @@ from kernelcourse.exercises.proofs import Proof, scratch
 from kernelcourse.proofs.examples import SIZES, example, sizes
 from kernelcourse.proofs.numeric import Budget, Numbers
 from kernelcourse.proofs.problem import links
-from kernelcourse.proofs.reader import SPELLINGS
+from kernelcourse.proofs.reader import SPELLINGS, split
 from tests.course import exercises, read
 from tests.proofs.oracle import MASTERS, PROOFS, false_chains, is_true, require_failure_at
 
 EACH = pytest.mark.parametrize("name", PROOFS)
 SVD, RIDGE, SVC = "prove_v_moves", "prove_minimum", "prove_svc_dual"
+SVR, NORM, BOUND = "prove_svr_dual", "prove_rkhs_norm", "prove_reproducing_bound"
 
 
 def said(name, text):
@@ -74,6 +76,7 @@ def test_each_link_is_labelled_with_its_reason():
         ("K⁻¹ + K^(-2) + K**-1", "inv(K) + inv(K ** 2) + inv(K)"),
         ("sum(βᵢ y_i Kᵢⱼ, i)  # a comment = (", "sum(beta[i] @ y[i] @ K[i, j], i)"),
         ("--1 - -2", "1 - -2"),
+        ("β^TYKYβ + KYK^-1", "beta.T @ Y @ K @ Y @ beta + K @ Y @ inv(K)"),
         ("1/2*lam\n  + 1 - 2 - 3", "1 / 2 * lam + 1 - 2 - 3"),
     ],
 )
@@ -93,14 +96,29 @@ def test_what_students_type(typed, meant):
         (SVD, "Phi.T @ Phi = V @ Sigma**2 @ V.T", "Link 1 is true, but takes several"),
         (SVD, "V = V = U @ V", "In link 2, the shapes do not fit: n × r cannot multiply D × r"),
         (SVD, "U * Sigma = U", "write @"),
-        (SVD, "V =\nV @ I", r"cannot be read.*I_r.*line 2, at `I`"),
+        (SVD, "V =\nV @ I", r"give I its size, as I_D or I_n or I_r.*line 2, at `I`"),
         (SVD, "V\nV", "start the line with `=`"),
         (SVD, "1/2λ = n", "could mean two things"),
         (SVD, "n^2^3 = n", "one power"),
         (SVD, "V > V", "expected `=`"),
         (SVD, "V", "no link"),
         (SVD, "V >= V", "a number is needed"),
-        (SVC, "y[i] = y[i]", "i is not defined"),
+        (SVC, "K[i, j] = K[i, i]", r"is false.*i = 1, j = 2"),
+        (SVC, "y[i] = sum(y[i], i)", "is false"),
+        (SVC, "1/n - beta - gamma = 0", "multiply it by `ones`"),
+        (SVR, "grad(L(w, xi, zeta), xi) = alpha + gamma - ones/n", "not the gradient"),
+        (SVC, "1/nlam = 1", "could mean two things"),
+        (SVC, "grad(L(w, xi), xi) = beta + gamma - ones/n", "because of the facts.*not the gradient"),
+        ("prove_stationary", "grad(J(w), w) = Phi.T @ (Phi @ w - y)/n + lam*w", "not the gradient"),
+        ("prove_weighting_rule", "norm(Phi.T @ (f*v))**2 >= 0", r"`diag\(f\) @ v`"),
+        ("prove_warping_rule", "S @ S.T = I_n", r"is false.*S = [][01, ]+\.\n"),
+        ("prove_kernel_distance", "k_zz/k_zz = 1", "might be singular or 0"),
+        ("prove_kernel_distance", "norm(phi_x)/norm(phi_x) = 1", "might be singular or 0"),
+        (BOUND, "norm(w)/norm(w) = 1", "might be singular or 0"),
+        ("prove_representer", "inv(B) @ B = I_n", "cancels an inverse, and that is not among"),
+        ("prove_v_passes_inverse", "inv(B) @ B = I_n", "cancels an inverse, and that is not among"),
+        ("prove_v_passes_inverse", "inv(A) @ V = V @ inv(C)", "several steps"),
+        ("prove_representer", "inv(A) @ Phi.T = Phi.T @ inv(B)", "several steps"),
         (RIDGE, "norm(w)**2 <= 0", "is false"),
         (RIDGE, "1/3 = 0.333", "is false"),
         (RIDGE, "J(w + h) >= J(w)", "is true, but"),
@@ -108,6 +126,76 @@ def test_what_students_type(typed, meant):
 )
 def test_what_is_said(name, text, message):
     assert re.search(message, said(name, text), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reasons"),
+    [
+        (NORM, "norm(w)^2 = sum(c[i]*Phi[i].T, i) @ sum(c[j]*Phi[j], j) = cᵀKc", ["fact 1", "fact 2"]),
+        (SVC, "K[i, j] = Phi[i].T @ Phi[j]", ["fact 3"]),
+        (SVC, "gamma[i] = 1/n - beta[i]", ["fact 2"]),
+        (BOUND, "(f_x / norm(phi_x))**2 = f_x**2 / k_xx", ["fact 2"]),
+        (SVR, "r[i] = y[i] - w.T @ Phi[i]", ["algebra"]),
+        (SVR, "grad(L(w, xi, zeta), xi) = ones/n - alpha - gamma", ["a gradient"]),
+    ],
+)
+def test_what_is_followed(name, text, reasons):
+    assert scratch(name, text).reasons == reasons
+
+
+def test_letters_that_spell_two_products_are_not_split():
+    assert split("abc", {"a", "ab", "c"}) == ["ab", "c"]
+    assert split("abc", {"a", "ab", "bc", "c"}) == ["abc"]
+
+
+@EACH
+def test_a_name_is_positive_only_where_the_sheet_says_so(name):
+    stated = {"prove_sum_rule": {"a", "b"}, BOUND: {"k_xx"}, SVR: {"eps"}}
+    stated["prove_gaussian_factors"] = {"lengthscale", "f_x", "f_z"}
+    positive = {it for it, shape in PROOFS[name].arrays.items() if not shape}
+    assert positive - {"n", "lam"} == stated.get(name, set())
+
+
+@pytest.mark.parametrize("name", [RIDGE, SVR])
+def test_a_counterexample_shows_no_rounding_error(name):
+    for text in ["w = 2*w", "grad(PROBLEM, w) = w", "Phi @ w - y = y"]:
+        message = said(name, text.replace("PROBLEM", "J(w)" if name == RIDGE else "L(w, xi, zeta)"))
+        assert "is false" in message and not re.search(r"e-|\.\d{8}", message)
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("J(w + h) - J(w) = norm(Phi @ h)**2/n + lam*norm(h)**2 >= 0", 1),
+        ("J(w) - J(w + h) = -norm(Phi @ h)**2/n - lam*norm(h)**2 <= 0", 1),
+        ("J(w + h) - J(w) >= 0", 0),
+        ("J(w + h) - J(w) = norm(Phi @ h)**2/n + lam*norm(h)**2", 0),
+        ("norm(Phi @ h)**2/n + lam*norm(h)**2 >= 0", 0),
+    ],
+)
+def test_a_chain_may_take_the_difference_of_the_sides_to_zero(text, score):
+    assert kc.check(RIDGE, lambda: text).score == score
+
+
+@pytest.mark.parametrize("name", [name for name in PROOFS if name != SVR])
+def test_the_difference_of_the_sides_is_no_short_cut(name):
+    ((left, relation, right),) = links(PROOFS[name].read(PROOFS[name].goal))
+    jump = ast.Compare(ast.BinOp(left, ast.Sub(), right), [relation], [ast.Constant(0)])
+    assert PROOFS[name].work_through(ast.unparse(jump)).fault
+
+
+def test_an_unfinished_dual_is_told_its_start_and_every_name_that_may_stay():
+    fault = PROOFS[SVR].work_through("L(w, xi, zeta) = L(w, 0, zeta)").fault
+    assert fault.detail.startswith("The start: ") and fault.mistake.endswith("lam, n and ones.")
+
+
+def test_the_witness_that_the_sheet_shows_answers_no_exercise():
+    (cell,) = [cell for cell in read("notebooks", "sheet-1").cells if cell.id == "divides"]
+    definition, _, call = cell.source.rpartition("\n")
+    exec(definition, names := {"kc": kc, "math": math})
+    found = eval(call, names)
+    for name in ("settle_max", "settle_log"):
+        assert "not negative" in kc.check(name, lambda: (found.points.tolist(), found.v)).mistake
 
 
 @pytest.mark.parametrize(
@@ -123,6 +211,7 @@ def test_what_is_said(name, text, message):
         "grad(exp(3 * w.T @ h), w) = 3 * exp(3 * w.T @ h) * h",
         "diag(Phi @ w) @ y = diag(y) @ Phi @ w",
         "sum(Phi[i] @ Phi[i].T, i) = Phi.T @ Phi",
+        "(diag(y) @ y)[i] = y[i]**2",
     ],
 )
 def test_a_true_link_beyond_the_algebra_is_never_called_false(text):
@@ -163,6 +252,7 @@ EXCESSIVE = [
     "w" + "+w" * 1900,
     "w" + "=w" * 1900,
     "9" * 3999,
+    " ".join(["w" * 30] * 129),
     "((exp(lam/7) + exp(n/11) + exp(w.T @ h/13) + exp(y.T @ y/17))**8)**8 = 1",
     "((y.T @ ((Phi @ Phi.T)**8)**8 @ y + y.T @ ((Phi @ Phi.T)**8)**7 @ y + lam + n)**8)**8 = 1",
     "J(w + h) = " * 20 + "J(w + h) * (J(w) + norm(w + h)**2 + y.T @ Phi @ h)**3 = " * 8 + "1",

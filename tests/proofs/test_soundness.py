@@ -1,4 +1,4 @@
-"""No accepted link is false. Random expressions that the algebra calls equal must be equal as arrays."""
+"""On random expressions, no accepted link is false as arrays, and no true link is called false."""
 
 import ast
 import os
@@ -7,7 +7,9 @@ from collections import defaultdict
 
 import pytest
 
+from kernelcourse.proofs.examples import counterexample
 from kernelcourse.proofs.numeric import Budget, TooLarge, evaluate
+from kernelcourse.proofs.problem import links
 from tests.proofs.oracle import PROOFS, is_true
 
 THOROUGH = os.environ.get("THOROUGH")
@@ -54,7 +56,11 @@ def expression(rng, problem, shape, depth, indices=""):
 def test_what_the_algebra_accepts_is_true_of_arrays(name):
     problem, rng = PROOFS[name], random.Random(name)
     shapes = sorted({"11", *(axes.ljust(2, "1") for axes in problem.arrays.values())})
-    texts = [expression(rng, problem, rng.choice([*shapes, "11"]), rng.randint(1, 4)) for _ in range(COUNT)]
+    shapes += ["11", *(it[::-1] for it in shapes if it[1] == "1" != it[0])]
+    texts = [
+        expression(rng, problem, rng.choice(shapes), rng.randint(1, 4), rng.choice(["", "", "", "ij"]))
+        for _ in range(COUNT)
+    ]
     trees = [problem.read(text).left for text in dict.fromkeys(texts) if text.count("(") < 12]
     algebras = [problem.symbols(Budget(), move) for move in ("gradient", "square", "inverse")]
     algebras += [it.with_same_rules(Budget()) for _, it in problem.ways]
@@ -80,3 +86,51 @@ def test_what_the_algebra_accepts_is_true_of_arrays(name):
                 groups[form].append(tree)
     print(len(checked), "accepted links")
     assert len(checked) > COUNT / 12
+
+
+def identity(rng, problem):
+    """A random link that is true by its form, with a row in it."""
+
+    def part(shape, indices=""):
+        return f"({expression(rng, problem, shape, rng.randint(0, 1), indices)})"
+
+    axes = sorted(set("".join(problem.arrays.values())) - {"1"})
+    p, q = rng.choice(axes), rng.choice(axes)
+    row, M, u, row_i = part("1" + p), part(p + q), part("n1"), part("1" + p, "i")
+    return rng.choice(
+        [
+            f"({row} @ {M}) @ ({row} @ {M}).T = norm({M}.T @ {row}.T)**2",
+            f"({row} @ {M}).T @ {row} = {M}.T @ ({row}.T @ {row})",
+            f"sum({u}[i] * {row_i}, i) = sum({row_i}.T * {u}[i], i).T",
+            f"sum({u}[i] * {(N := part('n' + p))}[i].T, i) = {u}.T @ {N}",
+            f"({N} @ {row}.T + ones)[i] = {row} @ {N}[i] + 1",
+        ]
+    )
+
+
+@pytest.mark.parametrize("name", PROOFS if THOROUGH else ["prove_warping_rule", "prove_svc_dual"])
+def test_a_true_link_is_never_called_false_and_its_double_is_never_accepted(name):
+    problem, rng, accepted = PROOFS[name], random.Random(name), 0
+    for _ in range(COUNT // 10):
+        text = identity(rng, problem)
+        if "(0)" in text:  # no name has that shape
+            continue
+        (link,) = links(problem.read(text))
+        assert not counterexample(problem, link, Budget(15_000)), text
+        if problem.work_through(text).reasons:
+            accepted += 1
+            assert is_true(problem, link), text
+            if problem.work_through(doubled := text.replace(" = ", " = 2 * ")).reasons:
+                assert is_true(problem, *links(problem.read(doubled))), doubled
+    print(accepted, "accepted identities")
+    assert accepted
+
+
+@pytest.mark.parametrize("name", PROOFS)
+def test_adjacent_names_are_read_as_their_product(name):
+    problem, rng = PROOFS[name], random.Random(name)
+    names = [*problem.arrays, *(it for it, arguments in problem.abbreviations.items() if not arguments)]
+    for _ in range(COUNT // 15):
+        run = rng.choices(names, k=rng.randint(2, 3))
+        if len("".join(run)) <= 30:
+            assert ast.unparse(problem.read("".join(run))) == " @ ".join(run)
