@@ -144,5 +144,6 @@ def scratch(name: str, text: str) -> Working:
 
 
 def _shown(value: Any) -> str:
-    """The value without its rounding errors. Two sides that differ by more than the tolerance still do."""
-    return show(np.round(np.asarray(value, float), 7))
+    """The value as text. What differs from a short decimal only by rounding is shown as that."""
+    short = np.round(array := np.asarray(value, float), 6)
+    return show(np.where(abs(array - short) < 1e-8, short, array))

@@ -79,6 +79,11 @@ def is_nonnegative(term: Term) -> bool:
     return term.coefficient > 0 and is_square(term.word) and all(signs)
 
 
+def hides_sign(column: Matrix) -> bool:
+    """Whether its squared length, multiplied out and put in order, might not look like a square."""
+    return len(column.terms) != 1 or any(a.kind == "diagonal" for a in column.terms[0].word)
+
+
 def is_entrywise(column: Word) -> bool:
     """Whether the column is a product, entry by entry, of named vectors."""
     return column[-1].name == "ones" and all(a.kind == "diagonal" for a in column[:-1])

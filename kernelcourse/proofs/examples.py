@@ -58,7 +58,7 @@ def example(problem: Problem, index: int) -> Example:
         if place < len(problem.solve_for):
             name, gap = problem.solve_for[place], ast.BinOp(left, ast.Sub(), right)
             slopes = [value(gap, **{name: arrays[name] + e}) - value(gap) for e in np.eye(len(arrays[name]))]
-            arrays[name] = (arrays[name] - np.linalg.pinv(np.transpose(slopes), 1e-8) @ value(gap)).round(10)
+            arrays[name] = arrays[name] - np.linalg.pinv(np.transpose(slopes), 1e-8) @ value(gap)
         elif isinstance(left, ast.Name):
             arrays[left.id] = value(right)
     return arrays

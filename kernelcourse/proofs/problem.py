@@ -48,7 +48,7 @@ class Problem:
     shapes: dict[str, str] = field(default_factory=dict)
     """Of names that `notation.SHAPES` lacks. Use "" only for a number that the problem says is positive."""
     nonzero: tuple[str, ...] = ()
-    """Feature vectors that the problem says are not 0. A link may divide by their lengths."""
+    """Vectors in feature space that are stated not to be 0. A link may divide by their lengths."""
     solve_for: tuple[str, ...] = ()
     """For each of the first facts, a vector in which it is linear. Counterexamples adjust that to meet it."""
     entries: dict[str, tuple[float, ...]] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from kernelcourse.proofs.algebra import (
     Term,
     count,
     flip,
+    hides_sign,
     is_entrywise,
     is_nonnegative,
     is_positive,
@@ -31,16 +32,11 @@ def require(fits: bool, complaint: str, *matrices: Matrix) -> None:
         raise ValueError("the shapes do not fit: " + complaint.format(*shapes))
 
 
-def hides_sign(column: Matrix) -> bool:
-    """Whether its squared length, multiplied out and put in order, might not look like a square."""
-    return len(column.terms) != 1 or any(a.kind == "diagonal" for a in column.terms[0].word)
-
-
 class Symbols(Rewriter):
     """The same operations as `Numbers`. Shapes that do not fit raise ValueError.
 
     `moves` may hold "gradient" (work gradients out), "inverse" (cancel a matrix against its inverse) and
-    "square" (leave each square unexpanded, so that its sign shows).
+    "square" (leave a square unexpanded where expanding would hide its sign).
     """
 
     def __init__(self, *moves: str, shapes: Mapping[str, str] = SHAPES, budget: Budget | None = None) -> None:
