@@ -1,6 +1,6 @@
 """Model-written answers to sheet 2, each with the verdict that it must get.
 
-Each proof's first three chains were written from the sheet alone, before their writer had run a check.
+Each proof's first three chains are first tries, written from the sheet alone.
 tests/journeys/test_proofs.py also corrupts each link of the masters' chains.
 """
 
