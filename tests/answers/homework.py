@@ -17,7 +17,7 @@ from time import perf_counter
 import kernelcourse as kc
 from tests.course import SOURCES, answer_cells, read
 
-FOLDER = Path(__file__).parent / "homework"
+FOLDER = Path(__file__).parent / "blind"
 _cells = count()
 
 
