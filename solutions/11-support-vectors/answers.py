@@ -773,3 +773,14 @@ def stationarity_without_points_at_the_ceiling(beta, Phi, y, lam):
 @wrong("svc_stationarity", told="Here your γ is right, but your w has the shape (1, 1), not (1,)")
 def stationarity_with_w_as_a_column(beta, Phi, y, lam):
     return Phi.T @ (beta * y)[:, None] / (2 * lam), 1 / len(y) - beta
+
+
+@wrong("svc_fit")
+def fit_that_skips_a_step_below_zero(K, y, lam):
+    beta = np.zeros(len(y))
+    for _ in range(100):
+        for i in range(len(y)):
+            moved = beta[i] + (2 * lam - y[i] * K[i] @ (y * beta)) / K[i, i]
+            if moved >= 0:
+                beta[i] = min(moved, 1 / len(y))
+    return y * beta / (2 * lam)

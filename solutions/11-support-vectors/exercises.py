@@ -76,6 +76,7 @@ def _candidates(rng: Generator) -> Iterator[Arguments]:
 def _problems(rng: Generator) -> Iterator[Arguments]:
     """(K, y, lam). The hardest for each kind of method is fixed, so its mark seldom hangs on the seed."""
     yield floats([2, 1], [1, 2]), floats(1, -1), 0.5
+    yield floats([9, -3], [-3, 1]), floats(1, -1), 0.5  # β₁ rises, and must then come back to 0
     x = floats(-1, 0.25, 2, 3)
     yield np.outer(x, x), floats(-1, 1, 1, 1), 0.0625
     x = floats(0.25, 0.25, -0.75)  # a repeated point, a small diagonal and large coefficients

@@ -16,8 +16,9 @@ from kernelcourse.study.update import KEPT, update
 from kernelgrade.authoring.shipping import write_student_notebooks
 from tests import lab
 from tests.course import LESSONS, answer_cells, read
-from tests.grading import term, test_submissions, test_untidy
+from tests.grading import term, test_submissions
 from tests.grading.term import FULL, LESSON, SOLVE, WRITTEN, cell, inserted, solved, weights, without
+from tests.journeys import test_untidy
 from tests.versions import early, issued, meddled, revised, reword, saved, with_picture
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")
