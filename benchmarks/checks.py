@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from functools import partial
 from time import perf_counter
 
-import kernelcourse as kc
 from benchmarks.timing import Row, race, table
 from kernelcourse.exercises.recording import read_recording
-from tests.course import LESSONS, answers_of, define, exercises
+from tests.course import LESSONS, answers_of, define, exercises, recorded_verdict
 
 SLOW = {"svc_fit", "splice_kernel"}  # the iterative solver and the capstone get 2 s, and the rest 100 ms
 
@@ -25,12 +24,15 @@ def rows() -> Iterator[Row]:
 
 
 def seconds(name: str, answer) -> float:
-    """The better of two checks, neither of which finds its recording already read."""
+    """The better of two checks, neither of which finds its recording already read.
+
+    The search for a faulty line is left out: `python -m tests.answers.homework` times that.
+    """
     times = []
     for _ in range(2):
         read_recording.cache_clear()
         start = perf_counter()
-        kc.check(name, answer)
+        recorded_verdict(name, answer)
         times.append(perf_counter() - start)
     return min(times)
 

@@ -9,11 +9,9 @@ from zipfile import ZipFile
 import nbformat
 import pytest
 
-from tests.grading import conftest
 from tests.grading.term import LESSON, mark_by_hand, page, query, rows, solved, uploaded, writer, zipped
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")
-course, grade = conftest.course, conftest.grade
 CANVAS = 'Student,ID,Lesson 1 (7)\nPoints Possible,,9\n"Ant, Ann",101,\n"Bee, Bo",102,\n"Cat, Cy <b>",103,\n'
 BRIGHTSPACE = "OrgDefinedId,Username,Last Name,First Name,Lesson 1 Points Grade <Numeric MaxPoints:18>,End\n"
 DEADLINES = 'timezone = "Europe/Berlin"\npenalty_per_day = 0.1\n[01]\ndue = 2026-01-14 23:59:00\n'
