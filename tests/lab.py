@@ -83,14 +83,20 @@ def wait_for_kernel(page, path):
     page.wait_for_function(
         """path => {
             const panel = jupyterapp.shell.currentWidget;
-            return panel?.context?.path === path && panel.sessionContext.session?.kernel?.status === "idle";
+            const kernel = panel?.context?.path === path && panel.sessionContext.session?.kernel;
+            if (kernel?.connectionStatus === "connected" && kernel.status === "unknown") {
+                kernel.requestKernelInfo();  // the first report of its status can be lost
+            }
+            return kernel?.status === "idle";
         }""",
         arg=path,
+        polling=100,
     )
 
 
 def open_notebook(page, path):
-    command(page, "application:close-all")
+    """Close the rest unsaved: a kernel's start can count as a change, which would bring a dialog."""
+    page.evaluate("() => [...jupyterapp.shell.widgets('main')].forEach(widget => widget.dispose())")
     command(page, "docmanager:open", path=path)
     wait_for_kernel(page, path)
 

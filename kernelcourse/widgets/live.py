@@ -37,7 +37,7 @@ class LogSlider(ui.HBox, ui.ValueWidget):
         handle = ui.SelectionSlider(options=self.options, description=label, readout=False)
         handle.style.description_width = "initial"
         box = ui.BoundedFloatText(value, min=low, max=high, tooltip=f"Type a value of {label}")
-        box.layout.width = "105px"
+        box.layout.width, box.layout.margin = "105px", "2px 16px 2px 2px"
         super().__init__([handle, box])
         ui.link((box, "value"), (self, "value"))
         ui.link((self, "value"), (handle, "value"), transform=(self._nearest_stop, float))

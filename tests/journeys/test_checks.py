@@ -42,12 +42,6 @@ def lab(tmp_path_factory):
         yield page, folder
 
 
-@pytest.fixture(autouse=True)
-def saved_afterwards(lab):
-    yield
-    command(lab[0], "docmanager:save")
-
-
 def test_endless_answer_is_stopped_and_the_notebook_goes_on(lab):
     page, _ = lab
     open_notebook(page, "endless.ipynb")
