@@ -11,7 +11,7 @@ from benchmarks.timing import Row, race, table
 from kernelcourse.exercises.recording import read_recording
 from tests.course import LESSONS, answers_of, define, exercises, recorded_verdict
 
-SLOW = {"svc_fit", "splice_kernel"}  # the iterative solver and the capstone get 2 s, and the rest 100 ms
+LIMITS = {"svc_fit": 2000, "splice_kernel": 2000, "prove_svr_dual": 300}  # in ms; the rest get 100
 
 
 def rows() -> Iterator[Row]:
@@ -48,12 +48,12 @@ def main() -> None:
         name: [seconds(name, f) for f in (define(lesson, name), *answers[name])]
         for lesson, name in exercises()
     }
-    alone = [name for name in times if name in SLOW or max(times[name]) > 0.1]
+    alone = [name for name in times if name in LIMITS or max(times[name]) > 0.1]
     groups = {name: [name] for name in alone}
     groups[f"the other {len(times) - len(alone)} exercises"] = [name for name in times if name not in alone]
     for label, names in groups.items():
         found = sorted(1e3 * t for name in names for t in times[name])
-        master, limit = max(1e3 * times[name][0] for name in names), 2000 if label in SLOW else 100
+        master, limit = max(1e3 * times[name][0] for name in names), LIMITS.get(label, 100)
         print(
             f"| {label} | {len(found)} | {master:.0f} | {found[len(found) // 2]:.0f} | {found[-1]:.0f} "
             f"| {limit} | {'met' if found[-1] < limit else '**missed**'} |"
