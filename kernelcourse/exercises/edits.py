@@ -67,12 +67,13 @@ class Editor:
             (a, b), (c, d) = self._span(above), self._span(below)
             yield self._splice(below, a, d, self.source[c:d] + self.source[b:c] + self.source[a:b])
             if isinstance(above, ast.For | ast.While | ast.If):
-                yield self._indent(below, above.body[0].col_offset)
-        yield self._indent(node.body[-1], node.col_offset)
+                yield self._indent(below, like=above.body[0])
+        yield self._indent(node.body[-1], like=node)
 
-    def _indent(self, node: ast.stmt, column: int) -> Edit:
+    def _indent(self, node: ast.stmt, like: ast.stmt) -> Edit:
+        margin = self.source[self.starts[like.lineno - 1] : self._span(like)[0]]
         start, end = self.starts[node.lineno - 1], self._span(node)[1]
-        lines = [b" " * column + line[node.col_offset :] for line in self.source[start:end].splitlines(True)]
+        lines = [margin + line[node.col_offset :] for line in self.source[start:end].splitlines(True)]
         return self._splice(node, start, end, b"".join(lines))
 
     def _wrapped(self, forms: Iterable[str], nodes: Sequence[ast.AST], trap: str = "") -> Iterator[Edit]:

@@ -42,11 +42,11 @@ def serve() -> None:
     from kernelcourse.exercises.search import leads
 
     folder, name, program, seconds = pickle.load(sys.stdin.buffer)
-    cases = read_recording(folder, name).cases
+    recording = read_recording(folder, name)
     program.define(program.source)  # so that its imports are not part of the search's time
     if hasattr(psutil, "RLIMIT_AS"):  # elsewhere, only the time limits the memory
         psutil.Process().rlimit(psutil.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     faulthandler.dump_traceback_later(seconds, exit=True)  # this ends even a call of compiled code
-    for lead in leads(program, cases, seconds):
+    for lead in leads(program, recording, seconds):
         os.write(1, LEAD + json.dumps(astuple(lead)).encode() + b"\n")
     os._exit(0)

@@ -35,7 +35,7 @@ class Result:
     """The sentence that names the mistake, where one is known."""
     evidence: str = ""
     line: int | None = None
-    """The number of the line to look at, counted from the top of its cell."""
+    """The number of the line to look at, in its cell."""
     needs_lead: bool = False
     """Whether the answer is wrong in a way that a search for the faulty line might explain."""
     lead: str = ""

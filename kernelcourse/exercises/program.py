@@ -4,6 +4,7 @@ import ast
 import inspect
 import linecache
 import re
+import sys
 import traceback
 from copy import deepcopy
 from dataclasses import dataclass
@@ -14,17 +15,22 @@ from typing import Any
 from kernelcourse.exercises.exercise import Function
 
 COMPUTING_PACKAGES = re.compile(
-    "builtins|numpy|scipy|kernelcourse|_?(math|itertools|functools|collections|operator|heapq|fractions|typing)"
+    "builtins|numpy|scipy|kernelcourse|"
+    "_?(math|itertools|functools|collections|operator|heapq|fractions|typing)"
 )
-UNREPEATABLE = re.compile(r"open|input|exec|eval|display|get_ipython|random|save\w*|tofile|dump|__\w+")
+UNREPEATABLE = re.compile(
+    r"open|input|exec|eval|display|get_ipython|random|save\w*|tofile|dump|\w*memmap|\w*write|__\w+"
+)
 """Names by which code can reach files, people or chance."""
+MAX_VALUE = 1 << 23
+"""The most bytes in a value that an answer takes from the notebook. Each edit needs a copy."""
 
 
 @dataclass(frozen=True)
 class Line:
     function: str
     number: int
-    """Counted from the top of its cell."""
+    """Counted as in a traceback, from its cell's first line that is not blank."""
     text: str
 
     def __str__(self) -> str:
@@ -63,6 +69,7 @@ class Program:
         self.imports = {"np": "numpy"}
         self.values: dict[str, Any] = {}
         self._add(answer)
+        self.name = self.lines[-1].function
 
     @property
     def source(self) -> str:
@@ -74,11 +81,11 @@ class Program:
             name: import_module(module) for name, module in self.imports.items()
         }
         exec(source, names)
-        return names[self.lines[0].function]
+        return names[self.name]
 
     def _add(self, function: Function) -> None:
         lines, definition = _definition(function)
-        self.lines += lines
+        self.lines[:0] = lines  # helpers go above the answer, whose own lines are edited first
         function, own = inspect.unwrap(function), variables(definition)
         scope = function.__globals__ | inspect.getclosurevars(function).nonlocals
         for node in ast.walk(definition):
@@ -99,6 +106,8 @@ class Program:
         home = getattr(value, "__module__", type(value).__module__)
         if inspect.ismodule(value):
             self.imports[name] = _require_computing(value.__name__)
+        elif not callable(value) and getattr(value, "nbytes", sys.getsizeof(value)) > MAX_VALUE:
+            raise ValueError(f"the answer uses {name}, which is too large to copy")
         elif home != notebook:
             _require_computing(home)
             self.values[name] = value

@@ -11,6 +11,7 @@ from kernelcourse.exercises.diagnosis import Trials, declared_mistake
 from kernelcourse.exercises.edits import Editor
 from kernelcourse.exercises.messages import Lead
 from kernelcourse.exercises.program import Program
+from kernelcourse.exercises.recording import Recording, recorded_names
 from kernelcourse.exercises.stopping import TooSlow, time_limit
 
 MENDED = "A small change there would make your answer right."
@@ -18,9 +19,10 @@ NEARER = "There seems to be more than one slip. One is in that line, or in how i
 ONE_EDIT_SECONDS = 0.04
 
 
-def leads(program: Program, cases: Sequence[Case], seconds: float) -> Iterator[Lead]:
+def leads(program: Program, recording: Recording, seconds: float) -> Iterator[Lead]:
     """A line where an edit leaves only a declared mistake, and then, better, one where it leaves none."""
-    deadline, exercise = perf_counter() + seconds, cases[0].exercise
+    deadline, exercise, cases = perf_counter() + seconds, recording.exercise, recording.cases
+    checked_apart = set(recorded_names(recording.folder)) - {program.name}  # a right one must stay as it is
     unedited = _trials(program, program.source, cases, seconds)
     if not (failing := [case for case, outcome in unedited if case.fault(outcome)]):
         return
@@ -28,12 +30,13 @@ def leads(program: Program, cases: Sequence[Case], seconds: float) -> Iterator[L
     for edit in Editor(program.source).edits():
         if perf_counter() > deadline:
             return
+        if (line := program.lines[edit.line - 1]).function in checked_apart:
+            continue
         tried = _trials(program, edit.source, [screen], ONE_EDIT_SECONDS)
         if not tried or not _is_promising(*tried[0], sentences):
             continue
         if not (trials := _trials(program, edit.source, cases, deadline - perf_counter())):
             continue
-        line = program.lines[edit.line - 1]
         if not any(case.fault(outcome) for case, outcome in trials):
             yield Lead(line, edit.trap or MENDED)
             return

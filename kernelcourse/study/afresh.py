@@ -102,7 +102,7 @@ def _statements(cell: Cell) -> list[str]:
             found += [f"import {ast.unparse(name)}" for name in node.names]
         elif not (cell.is_as_released and isinstance(node, ast.Expr)):
             found.append(node if isinstance(node, str) else ast.unparse(node))
-    return [it for it in found if not it.startswith(("show.", "kc.check("))]
+    return [it for it in found if not it.startswith(("show.", "kc.check(", "kc.compare(", "kc.progress("))]
 
 
 def _parse(source: str) -> list[ast.stmt | str]:

@@ -42,16 +42,20 @@ class Notebook:
 
     def _find_unlabelled_answers(self) -> None:
         """Take a new cell for an answer if it stands where that answer's own cell is missing."""
-        # Another version may never have had the question, and then text in its place is no answer.
-        is_other_version = self.record.get("digest") not in (None, self.lesson.record.get("digest"))
         for i in (i for i, cell in enumerate(self.cells) if self.places[i] is None and cell in self.typed):
             above = next((it for it in reversed(self.places[:i]) if it is not None), -1)
             below = next((it for it in self.places[i:] if it is not None), len(self.lesson.cells))
             for place in sorted(self.lesson.answers.difference(self.places) & {*range(above, below)})[:1]:
                 cell, empty = self.cells[i], self.lesson.cells[place]
-                is_text = cell.kind == empty.kind == "markdown" and not is_other_version
+                is_text = cell.kind == empty.kind == "markdown" and self._has_asked(empty.name)
                 if is_text or (cell.defines(empty.name) and cell_digest(empty.source) in self.handed_out):
                     self.places[i] = place
+
+    def _has_asked(self, question: str) -> bool:
+        """Whether this copy's version is known to have had the question. If not, text there is no answer."""
+        if self.record.get("digest") in (None, self.lesson.record.get("digest")):
+            return True
+        return "issued" not in self.record and question in early_cells(self.path.stem).values()
 
     def defines(self, function: str) -> bool:
         """Whether the student has typed a definition of it."""

@@ -66,7 +66,10 @@ def _merged_cells(old: Notebook) -> list[Json]:
         if stand_ins[place] != i:  # a second copy, or the other half of a cell that was split
             placed += [(at, own | {"metadata": metadata})] if is_same or not cell.is_as_released else []
             continue
-        at = max(at, place) if new.name else place  # an answer that was moved down may need what is above it
+        if not new.name:
+            at = place
+        elif not _was_moved_up(old, i, place):  # an answer that was moved stays among the cells that it needs
+            at = max(at, place)
         if cell.is_as_released and not is_same:
             placed.append((at, given[place]))
         elif is_same or cell_digest(new.source) in old.handed_out:
@@ -76,6 +79,12 @@ def _merged_cells(old: Notebook) -> list[Json]:
         else:  # both the student and the course have changed it
             placed += [(at, given[place]), (at, own)]
     return [raw for _, raw in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _was_moved_up(old: Notebook, i: int, place: int) -> bool:
+    """Whether the next of the course's own cells below cell i stands above its place in the lesson."""
+    below = (it for it in old.places[i + 1 :] if it is not None and not old.lesson.cells[it].name)
+    return next(below, place) < place
 
 
 def _stand_ins(old: Notebook) -> dict[int, int]:

@@ -2,6 +2,7 @@
 
 import faulthandler
 import json
+import linecache
 import os
 import sys
 from pathlib import Path
@@ -9,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from kernelcourse.exercises import check, find
+from kernelcourse.exercises import find
+from kernelcourse.exercises.calling import asking
+from kernelcourse.exercises.marking import mark
 
 
 def work() -> None:
@@ -36,7 +39,8 @@ def _check(exercise: str, names: dict[str, Any], correct: set[str]) -> tuple[flo
         return 1, ""
     if exercise not in names:
         raise NameError(f"no cell defines {exercise}")
-    result = check(exercise, names[exercise])
+    recording = find(exercise)
+    result = mark(recording.exercise, asking(recording.exercise, names[exercise]), recording.cases)
     if result.score == 1:
         correct.add(exercise)
     if result.status == "not tried":
@@ -46,13 +50,15 @@ def _check(exercise: str, names: dict[str, Any], correct: set[str]) -> tuple[flo
 
 
 def _run(statement: str, names: dict[str, Any]) -> tuple[float, str]:
+    file = f"<cell {hash(statement)}>"  # a check reads the text, to tell a leftover `raise` from no answer
+    linecache.cache[file] = len(statement), None, statement.splitlines(keepends=True), file
     try:
-        code = compile(statement, "<cell>", "exec")
+        code = compile(statement, file, "exec")
     except SyntaxError:  # perhaps a magic. IPython takes longer to load than most lessons do to run.
         from IPython.core.interactiveshell import InteractiveShell
         from traitlets.config import Config
 
         shell = InteractiveShell.instance(user_ns=names, config=Config(HistoryManager={"enabled": False}))
-        code = compile(shell.transform_cell(statement), "<cell>", "exec")
+        code = compile(shell.transform_cell(statement), file, "exec")
     exec(code, names)
     return 0, ""

@@ -88,7 +88,7 @@ class Shell:
         """The value is the best lead, as [its line's function, number and text, its sentence]."""
         found = None
         with suppress(BaseException):
-            for lead in leads(Program(self.names[name]), read_recording(self.lesson, name).cases, seconds):
+            for lead in leads(Program(self.names[name]), read_recording(self.lesson, name), seconds):
                 found = [lead.line.function, str(lead.line.number), lead.line.text, lead.sentence]
         return Outcome("returned", found)
 

@@ -82,6 +82,21 @@ def krr_fit(K, y, lam):
         i += 1
     return np.sqrt(abs(total))""",
     ),
+    "a statement outside a loop that is indented with tabs": (
+        MENDED,
+        """def ridge_objective(w, X, y, lam):
+\ttotal = 0
+\tfor r in y - X @ w:
+\t\tsquare = r * r
+\ttotal += square  # SLIP
+\treturn total / len(y) + lam * w @ w""",
+    ),
+    "a wrong argument to an earlier answer that is right": (
+        MENDED,
+        """def centred_predict(X, y, lam, X_new):
+    w = ridge_weights(X - X.mean(0), y - y.mean(), len(y) * lam)  # SLIP
+    return y.mean() + (X_new - X.mean(0)) @ w""",
+    ),
     "a second slip beside a declared one": (
         NEARER,
         """def krr_fit(K, y, lam):
@@ -104,9 +119,10 @@ def ample_time(monkeypatch):
 def test_faulty_line_is_found(slip):
     words, text = SLIPS[slip]
     answer = homework(text)
-    found = leads(Program(answer.function), find(answer.exercise).cases, 30)
+    found = leads(Program(answer.function), find(answer.exercise), 30)
     lead = next(lead for lead in found if words in lead.sentence)
     assert [lead.line.number] == answer.slips
+    assert lead.line.text.strip() in text
 
 
 def test_check_shows_the_line_as_text_and_not_its_cure():
@@ -126,7 +142,7 @@ def count_monomials(d, degree):
         seen[d, degree] = math.comb(d + degree, degree) - 2  # SLIP
     return seen[d, degree]"""
     function = typed("count_monomials", f"import math\n{text}")
-    *_, lead = leads(Program(function), find("count_monomials").cases, 30)
+    *_, lead = leads(Program(function), find("count_monomials"), 30)
     assert "comb" in lead.line.text
     assert function.__globals__["seen"] == {}
 
@@ -141,10 +157,13 @@ def count_monomials(d, degree):
         "from pathlib import Path",
         "np.random.rand()",
         "helper()",
+        "np.memmap('K', mode='w+')",
+        "len(large)",
     ],
 )
 def test_code_that_does_more_than_compute_is_not_edited(line):
     text = f"""import os
+large = np.empty((2000, 2000))
 def helper():
     os.remove('notes')
 def krr_fit(K, y, lam):

@@ -90,3 +90,10 @@ def test_installed_package_finds_the_clone_that_the_work_lies_in(tmp_path, monke
     assert "no model answers" in kc.compare(1, tmp_path / "work").data
     saved(tmp_path / "solutions", (ROOT / "solutions" / LESSON / f"{LESSON}.ipynb").read_bytes())
     assert "Neither helps" in kc.compare(1, tmp_path / "work").data
+
+
+def test_leftover_raise_is_a_try_and_comparing_is_no_failure(tmp_path):
+    notebook = inserted(weights(f"w = {SOLVE}", "raise NotImplementedError()"), "setup", "kc.compare(1)")
+    row, _ = kc.progress(saved(tmp_path, notebook).parent)
+    assert [note.partition(":")[0] for note in row.notes] == ["ridge_weights", "blank written answer"]
+    assert "NotImplementedError" in row.notes[0]

@@ -183,3 +183,16 @@ def test_hub_gives_the_released_version_of_fetched_lessons_only(tmp_path):
 def test_pages_record_their_version():
     for page in ROOT.glob("notebooks/*.ipynb"):
         assert nbformat.read(page, 4).metadata.kernelcourse.issued
+
+
+def test_own_cell_in_place_of_an_early_question_is_its_answer(carry):
+    copy = without(inserted(early(version="0.2"), WRITTEN, new_markdown_cell("My answer")), WRITTEN)
+    result, said = carry(copy, revised())
+    assert cell(result, WRITTEN).source == "My answer" and "New to answer" not in said
+
+
+def test_answer_that_was_moved_up_stays_above_the_cell_that_calls_it(carry):
+    copy = inserted(early(version="0.2"), "engel", call := "ridge_weights(income, food, 1)")
+    answer = cell(copy, "ridge_weights")
+    result, _ = carry(inserted(without(copy, "ridge_weights"), "setup", answer), revised())
+    assert sources(result).index(answer.source) < sources(result).index(call)
