@@ -252,8 +252,8 @@ svr_coefficient_range = Declaration(
         _no_range("the full pull, as if it were outside"): (
             lambda residuals, epsilon, lam: _range(residuals, 0.9999 * epsilon, lam)
         ),
-        _no_range("only its least value"): lambda *given: _range(*given)[[0, 0]],
-        _no_range("only its greatest value"): lambda *given: _range(*given)[[1, 1]],
+        _no_range("only its least value"): lambda r, epsilon, lam: _range(r, epsilon, lam)[[0, 0]],
+        _no_range("only its greatest value"): lambda r, epsilon, lam: _range(r, epsilon, lam)[[1, 1]],
         "You let a point on a wall pull either way. Which two slopes meet at that corner?": (
             lambda residuals, epsilon, lam: np.where(
                 abs(residuals) == epsilon,

@@ -1,16 +1,19 @@
 """Sheet 1: what each proof must show, from which facts, and the hints."""
 
+from typing import Any
+
+from kernelcourse.exercises.exercise import Function
 from kernelcourse.exercises.proofs import Proof
 from kernelgrade.authoring.declaration import Declaration
 
 from . import judges
 
 
-def _proof(goal, *facts, hints, **details):
+def _proof(goal: str, *facts: str, hints: tuple[str, ...], **details: Any) -> Declaration:
     return Declaration(inputs=lambda rng: [()], judge=Proof(goal, facts, **details), hints=hints)
 
 
-def _verdict(probe, judge, *hints):
+def _verdict(probe: Function, judge: Function, *hints: str) -> Declaration:
     return Declaration(
         inputs=lambda rng: [()],
         probe=probe,

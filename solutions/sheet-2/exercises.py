@@ -1,10 +1,12 @@
 """Sheet 2: what each proof must show, from which facts, and the hints."""
 
+from typing import Any
+
 from kernelcourse.exercises.proofs import Proof
 from kernelgrade.authoring.declaration import Declaration
 
 
-def _proof(goal, *facts, hints, **details):
+def _proof(goal: str, *facts: str, hints: tuple[str, ...], **details: Any) -> Declaration:
     return Declaration(inputs=lambda rng: [()], judge=Proof(goal, facts, **details), hints=hints)
 
 
