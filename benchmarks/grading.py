@@ -15,8 +15,9 @@ from pathlib import Path
 import psutil
 
 from benchmarks.timing import Row, table
+from kernelcourse.exercises.stopping import TooSlow, time_limit
 from tests.course import LESSONS, answer_cells, define, read, verdict
-from tests.exercises.test_mutants import Endless, mutants, processor_seconds
+from tests.exercises.test_mutants import mutants
 from tests.grading import term
 
 SKIPPED, SLIPPED = 0.1, 0.25
@@ -36,9 +37,9 @@ def slips(lesson, name):
         return [DESIGN.format(kernel, lam) for kernel in WEAKER_DESIGNS for lam in (0.01, 0.3)]
     found = []
     for _, source in mutants(answer_cells(read("solutions", lesson))[name].source):
-        with suppress(Endless), processor_seconds(1):
-            verdict(name, define(lesson, name, source))
-            found.append(source)
+        with suppress(TooSlow), time_limit(1):
+            if "Too slow" not in verdict(name, define(lesson, name, source)).evidence:
+                found.append(source)
     return found
 
 

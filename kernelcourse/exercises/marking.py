@@ -35,6 +35,7 @@ def mark(exercise: Exercise, ask: Ask, cases: Sequence[Case]) -> Result:
             break
     result = _verdict(exercise, trials, ask)
     if typeset := getattr(exercise.judge, "html", None):  # a proof is shown line by line, right or wrong
+        # It has just one case, so grading's private seed leaves it no trials.
         return replace(result, working=typeset(trials[0][1].value), needs_lead=False) if trials else result
     return result
 

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from copy import deepcopy
 from functools import partial
-from io import StringIO
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
 
-from kernelcourse.exercises.calling import explain, plain
+from kernelcourse.exercises.calling import Printed, explain, plain
 from kernelcourse.exercises.comparison import require_array
 from kernelcourse.exercises.exercise import Function, Wrong
 from kernelcourse.exercises.stopping import TooSlow, time_limit
@@ -54,7 +53,7 @@ class Yours:
                 return update()
             try:
                 with (
-                    redirect_stdout(StringIO()),
+                    redirect_stdout(Printed(0)),
                     warnings.catch_warnings(action="ignore"),
                     time_limit(self.seconds),
                 ):

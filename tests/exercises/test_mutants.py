@@ -1,8 +1,6 @@
 """Break each master's solution in one place at a time. The check must notice."""
 
 import ast
-import signal
-from contextlib import contextmanager
 from copy import deepcopy
 
 import pytest
@@ -74,32 +72,10 @@ def mutants(source):
             yield next(after.strip() for before, after in lines if after != before), mutant
 
 
-class Endless(BaseException):
-    pass
-
-
-@contextmanager
-def processor_seconds(seconds):
-    def stop(*_):
-        raise Endless
-
-    signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-
-
 def survives(lesson, name, source):
-    try:
-        with processor_seconds(8):
-            return verdict(name, define(lesson, name, source)).status == "correct"
-    except Endless:
-        return False
+    return verdict(name, define(lesson, name, source)).status == "correct"
 
 
-@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="an endless mutant cannot be stopped here")
 @pytest.mark.parametrize(("lesson", "name"), exercises())
 def test_only_harmless_mutants_pass(lesson, name):
     answers_of(lesson)  # which notes the harmless mutants too

@@ -1,5 +1,6 @@
 import _thread
 import itertools
+import signal
 import threading
 import time
 from dataclasses import replace
@@ -100,7 +101,7 @@ def test_nothing_is_raised_after_the_block():
     assert not [thread for thread in threading.enumerate() if "watch" in thread.name]
 
 
-def test_interrupt_shows_the_students_line_alone():
+def test_interrupt_shows_the_students_line_alone(request):
     def waits(margins):
         print("so far")
         while True:
@@ -108,6 +109,8 @@ def test_interrupt_shows_the_students_line_alone():
 
     if threading.current_thread() is not threading.main_thread():
         pytest.skip("only the main thread can be interrupted")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with pytest.raises(KeyboardInterrupt) as caught:
         kc.check("hinge_loss", waits)
     first, *rest = caught.value._render_traceback_()
